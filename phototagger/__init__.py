@@ -1,0 +1,1 @@
+"""Suggests keywords for photos and exports them to XMP sidecars."""

@@ -1,0 +1,27 @@
+"""What an export is asked to do."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from phototagger.domain.keywords import KeywordPath
+
+
+class Program(StrEnum):
+    """The photo program that will read the sidecars."""
+
+    DARKTABLE = "darktable"
+    DIGIKAM = "digikam"
+    IMMICH = "immich"
+    LIGHTROOM = "lightroom"
+    CAPTURE_ONE = "captureone"
+
+
+@dataclass(frozen=True, slots=True)
+class KeywordChange:
+    """What changed on one shot since its last export. A rename is a removal and an addition."""
+
+    add: tuple[KeywordPath, ...] = ()
+    remove: tuple[KeywordPath, ...] = ()
+    exported: tuple[KeywordPath, ...] = ()
+    """Accepted, and written before. Written again only when the shot has no sidecar left,
+    so that a keyword deleted in another program stays deleted."""

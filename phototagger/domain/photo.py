@@ -1,0 +1,58 @@
+"""A photo as it is found on disk."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from phototagger.domain.keywords import KeywordPath
+
+
+@dataclass(frozen=True, slots=True)
+class Shot:
+    """One picture: a single file, or a RAW with the JPEG or HEIC that the camera saved beside it."""
+
+    files: tuple[Path, ...]
+    """Absolute paths. The first is the one that is decoded."""
+    raw: Path | None = None
+    """The camera RAW among the files."""
+    namesakes: tuple[Path, ...] = ()
+    """Different pictures in the folder with the same stem, which would share a `p.xmp`."""
+
+    @property
+    def path(self) -> Path:
+        return self.files[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Embedded:
+    """The metadata inside one photo file. The text fields come from IPTC, else from EXIF."""
+
+    xmp: bytes | None = None
+    keywords: tuple[str, ...] = ()
+    title: str | None = None
+    caption: str | None = None
+    creators: tuple[str, ...] = ()
+    copyright: str | None = None
+    rating: int | None = None
+    taken: datetime | None = None
+    """The camera's wall clock, with no time zone."""
+    place: tuple[float, float] | None = None
+    """Latitude and longitude, in degrees."""
+
+
+@dataclass(frozen=True, slots=True)
+class Existing:
+    """What other programs see on a shot now, in its sidecars or else in its files."""
+
+    keywords: tuple[KeywordPath, ...] = ()
+    rating: int | None = None
+    problem: str | None = None
+    """Why a sidecar could not be read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A file or folder that could not be handled, and why."""
+
+    path: Path
+    cause: str

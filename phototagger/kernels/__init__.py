@@ -1,0 +1,1 @@
+"""The C core, and a numpy reference for each kernel."""

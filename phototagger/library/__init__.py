@@ -1,0 +1,1 @@
+"""What is stored: photos, decisions and the export journal; features and thumbnails."""

@@ -1,0 +1,1 @@
+"""Files on disk: scanning, decoding, metadata, grouping into batches."""

@@ -1,0 +1,1 @@
+"""Which file each photo program reads; planning and writing a change safely."""

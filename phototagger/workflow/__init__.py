@@ -1,0 +1,1 @@
+"""What a user does: suggest, review, export, train, evaluate."""

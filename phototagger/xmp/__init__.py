@@ -1,0 +1,1 @@
+"""Reading and editing one XMP packet, embedded or in a sidecar."""

@@ -1,0 +1,1 @@
+"""Bundled models, the text they are built from, and icons."""

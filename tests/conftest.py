@@ -1,0 +1,13 @@
+import os
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Every test gets a library of its own."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("PHOTOTAGGER_HOME", str(folder))
+    return folder
