@@ -1,0 +1,105 @@
+"""Splitting a folder into events, by capture time and GPS."""
+
+import math
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from itertools import pairwise
+
+Place = tuple[float, float]
+Moment = tuple[datetime | None, Place | None]
+
+# A pause this long ends an event: longer than any within a wedding day, shorter than a night.
+PAUSE = timedelta(hours=6)
+# So does a shorter pause, if it is spent travelling.
+JOURNEY_PAUSE = timedelta(hours=1)
+JOURNEY_KM = 100
+# Fewer photos than this are strays, and no event of their own.
+SMALLEST = 5
+# Strays this close to an event, and not a journey away, belong to it.
+NEAR = timedelta(hours=12)
+# The other strays are gathered in batches that span about this long.
+STRAY_SPAN = timedelta(days=31)
+
+_EARTH_RADIUS_KM = 6371
+
+
+def split_events(moments: Sequence[Moment]) -> list[list[int]]:
+    """Indices into `moments`, by event and in time order. Those with no time come last, together."""
+    times = {index: time for index, (time, _) in enumerate(moments) if time is not None}
+    places = [place for _, place in moments]
+    runs = _runs(times, places)
+    groups = _gather_strays(_join_near_strays(runs, times, places), times)
+    groups = [sorted(group, key=lambda index: (times[index], index)) for group in groups]
+    groups.sort(key=lambda group: times[group[0]])
+    undated = [index for index in range(len(moments)) if index not in times]
+    return [*groups, undated] if undated else groups
+
+
+def _runs(times: dict[int, datetime], places: list[Place | None]) -> list[list[int]]:
+    """Cuts at every long pause and every journey."""
+    runs: list[list[int]] = []
+    last_place = None
+    for index in sorted(times, key=times.__getitem__):
+        pause = times[index] - times[runs[-1][-1]] if runs else PAUSE
+        if pause >= PAUSE or (pause >= JOURNEY_PAUSE and _far(last_place, places[index])):
+            runs.append([])
+            last_place = None
+        runs[-1].append(index)
+        last_place = places[index] or last_place
+    return runs
+
+
+def _join_near_strays(
+    runs: list[list[int]], times: dict[int, datetime], places: list[Place | None]
+) -> list[list[int]]:
+    """Gives each small run to the nearer of the events beside it, if one is near."""
+    gaps = [timedelta.max]
+    for before, after in pairwise(runs):
+        left = next(filter(None, (places[index] for index in reversed(before))), None)
+        reached = next(filter(None, (places[index] for index in after)), None)
+        gaps.append(timedelta.max if _far(left, reached) else times[after[0]] - times[before[-1]])
+    gaps.append(timedelta.max)
+
+    joined: dict[int, list[int]] = {}
+    for number, run in enumerate(runs):
+        hosts = [
+            (gap, other)
+            for gap, other in ((gaps[number], number - 1), (gaps[number + 1], number + 1))
+            if gap <= NEAR and len(run) < SMALLEST <= len(runs[other])
+        ]
+        joined.setdefault(min(hosts)[1] if hosts else number, []).extend(run)
+    return list(joined.values())
+
+
+def _gather_strays(runs: list[list[int]], times: dict[int, datetime]) -> list[list[int]]:
+    """Pools the small runs across the events between them, so that no event is diluted."""
+    events = [run for run in runs if len(run) >= SMALLEST]
+    pools: list[list[int]] = []
+    for run in runs:
+        if len(run) >= SMALLEST:
+            continue
+        if pools and (
+            len(pools[-1]) < SMALLEST or times[run[0]] - times[pools[-1][0]] < STRAY_SPAN
+        ):
+            pools[-1] += run
+        else:
+            pools.append(run)
+    if len(pools) > 1 and len(pools[-1]) < SMALLEST:
+        last = pools.pop()
+        pools[-1] += last
+    if events and len(pools) == 1 and len(pools[0]) == 1:
+        # The folder's only stray has no others to join.
+        (stray,) = pools.pop()
+        min(events, key=lambda run: min(abs(times[i] - times[stray]) for i in run)).append(stray)
+    return events + pools
+
+
+def _far(a: Place | None, b: Place | None) -> bool:
+    if a is None or b is None:
+        return False
+    lat_a, lon_a, lat_b, lon_b = map(math.radians, (*a, *b))
+    haversine = (
+        math.sin((lat_b - lat_a) / 2) ** 2
+        + math.cos(lat_a) * math.cos(lat_b) * math.sin((lon_b - lon_a) / 2) ** 2
+    )
+    return haversine > math.sin(JOURNEY_KM / _EARTH_RADIUS_KM / 2) ** 2
