@@ -9,7 +9,7 @@ from phototagger.domain.keywords import KeywordPath
 
 @dataclass(frozen=True, slots=True)
 class Shot:
-    """One picture: a single file, or a RAW with the JPEG or HEIC that the camera saved beside it."""
+    """One picture: a single file, or a RAW with the JPEG or HEIC saved beside it."""
 
     files: tuple[Path, ...]
     """Absolute paths. The first is the one that is decoded."""

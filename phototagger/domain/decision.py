@@ -1,0 +1,38 @@
+"""The user's work: what was decided about a keyword on a photo."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from phototagger.domain.keywords import KeywordPath
+
+
+class State(StrEnum):
+    YES = "yes"
+    NO = "no"
+    UNKNOWN = "unknown"
+
+
+class Source(StrEnum):
+    USER = "user"
+    BULK = "bulk"
+    """A confidence threshold. It repeats the model, so it teaches nothing."""
+    FILE = "file"
+    """The keyword came with the photo."""
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """Outlives any change of model. A keyword with no decision is unknown."""
+
+    path: KeywordPath
+    state: State
+    source: Source = Source.USER
+    removes: bool = False
+    """The keyword is to be taken out of the sidecars, which a plain rejection never does."""
+    pending: bool = False
+    """The next export has to write it."""
+    teaches: bool = True
+
+
+Decisions = tuple[Decision, ...]
+"""All of one photo's decisions."""

@@ -1,0 +1,85 @@
+"""The user's library: one SQLite file, and everything that must not be lost."""
+
+import json
+import logging
+import secrets
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+from phototagger.domain.errors import PhototaggerError
+from phototagger.library import opening
+from phototagger.library.backups import Backups, copy_database
+from phototagger.library.decisions import DecisionStore
+from phototagger.library.exemplars import Exemplars
+from phototagger.library.journal import Journal
+from phototagger.library.photos import Photos
+
+FILE_NAME = "library.sqlite"
+_log = logging.getLogger(__name__)
+
+
+class Library:
+    """Any thread may use it, and several processes may have it open."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+        self._backups = Backups(folder / "backups")
+        self._db, self.notice = opening.open_database(self.path, self._backups)
+        self._backed_up_at = 0
+        self.photos = Photos(self._db)
+        self.decisions = DecisionStore(self._db)
+        self.exemplars = Exemplars(self._db)
+        self.journal = Journal(self._db)
+
+    @staticmethod
+    def restore(folder: Path, source: Path) -> Path | None:
+        """Make a backup the library. Returns where the library that it replaces is kept."""
+        return opening.restore(folder / FILE_NAME, source)
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return self._db.transaction()
+
+    def outside_version(self) -> int:
+        """Changes whenever another process commits."""
+        return int(self._db.value("PRAGMA data_version"))
+
+    def setting(self, name: str) -> Any:
+        text = self._db.value("SELECT value FROM settings WHERE name = ?", name)
+        return None if text is None else json.loads(text)
+
+    def set_setting(self, name: str, value: object) -> None:
+        self._db.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
+
+    def back_up(self, destination: Path) -> None:
+        if destination.exists():
+            if destination.samefile(self.path):
+                raise PhototaggerError(f"{destination} is the library itself.")
+            try:
+                opening.check(destination)
+            except PhototaggerError as error:
+                raise PhototaggerError(
+                    f"{destination} is there already and is no backup. Choose another name."
+                ) from error
+        copy_database(self.path, destination)
+
+    def back_up_automatically(self) -> None:
+        """Keep the automatic backup fresh. A failure must not stop the work that it protects."""
+        if self._db.changes == self._backed_up_at:
+            return
+        try:
+            with self.transaction():
+                if (library_id := self.setting("library_id")) is None:
+                    self.set_setting("library_id", library_id := secrets.token_hex(4))
+            changes = self._db.changes
+            if self._backups.is_due(self.path, library_id):
+                # A copy of a file that was damaged while open must not displace a sound backup.
+                opening.check(self.path)
+                self._backups.make(self.path, library_id)
+                self._backed_up_at = changes
+        except (PhototaggerError, OSError) as error:
+            _log.warning("The automatic backup of the library failed: %s", error)
+
+    def close(self) -> None:
+        self.back_up_automatically()
+        self._db.close()
