@@ -79,7 +79,8 @@ def beam_search(
         log_p, log_p0 = child_p[parents, added], child_p0[parents, added]
         probability = np.exp(log_p)
         information = probability * (log_p - log_p0) / np.log(2)
-        columns = (added, parents, probability, information, np.arange(len(best)) >= survivors)
+        pruned = np.arange(len(best)) >= survivors
+        columns = (added, parents if level else parents - 1, probability, information, pruned)
         levels.append(tuple(map(BeamNode, *(column.tolist() for column in columns))))
 
         parents, added, log_p, log_p0 = (a[:survivors] for a in (parents, added, log_p, log_p0))
