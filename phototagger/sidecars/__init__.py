@@ -1,1 +1,27 @@
-"""Which file each photo program reads; planning and writing a change safely."""
+"""Which file each program reads, and planning and writing a change to it safely."""
+
+from phototagger.sidecars.copies import save_tagged_copy
+from phototagger.sidecars.edits import Edit, plan_undo, write_edit
+from phototagger.sidecars.existing import read_existing
+from phototagger.sidecars.files import ChangedMeanwhileError, temporary_path
+from phototagger.sidecars.finder import SidecarFinder
+from phototagger.sidecars.plan import ShotPlan, plan_export
+from phototagger.sidecars.programs import ignores_sidecar, program_title, reload_steps
+from phototagger.sidecars.spreadsheet import write_csv
+
+__all__ = [
+    "ChangedMeanwhileError",
+    "Edit",
+    "ShotPlan",
+    "SidecarFinder",
+    "ignores_sidecar",
+    "plan_export",
+    "plan_undo",
+    "program_title",
+    "read_existing",
+    "reload_steps",
+    "save_tagged_copy",
+    "temporary_path",
+    "write_csv",
+    "write_edit",
+]

@@ -1,0 +1,57 @@
+"""One change to one sidecar: writing it, and taking it back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from phototagger.domain.errors import PhototaggerError
+from phototagger.domain.keywords import KeywordPath
+from phototagger.sidecars.files import ChangedMeanwhileError, read_sidecar, replace_file
+from phototagger.xmp import Packet, merge_keywords
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    path: Path
+    before: bytes | None
+    """None when the edit creates the file."""
+    after: bytes | None
+    """None when the edit deletes the file, which only an undo does."""
+    added: tuple[KeywordPath, ...] = ()
+    """The user's keywords that enter the file. Seeded and carried ones are not among them."""
+    removed: tuple[KeywordPath, ...] = ()
+
+
+def write_edit(edit: Edit) -> None:
+    """Raises ChangedMeanwhileError if the file no longer holds `edit.before`."""
+
+    def check() -> None:
+        try:
+            now = read_sidecar(edit.path)
+        except PhototaggerError as error:
+            raise PhototaggerError(f"Cannot write {edit.path.name}. {error}") from error
+        if now != edit.before:
+            raise ChangedMeanwhileError(f"Another program has just changed {edit.path.name}.")
+
+    replace_file(edit.path, edit.after, check)
+
+
+def plan_undo(edit: Edit) -> Edit | None:
+    """The edit that takes back this one and nothing else, or None if nothing is left of it.
+
+    Raises PhototaggerError if the file cannot be read now, so that the undo can be tried again.
+    """
+    try:
+        now = read_sidecar(edit.path)
+        if now is None and not edit.path.parent.is_dir():
+            raise PhototaggerError("Its folder is not there.")
+        if now == edit.after:
+            return Edit(edit.path, now, edit.before, edit.removed, edit.added)
+        if now is None or now == edit.before:
+            return None
+        packet = Packet(now)
+        difference = merge_keywords(packet, edit.removed, edit.added, exact=True)
+        if not (difference.added or difference.removed):
+            return None
+        return Edit(edit.path, now, packet.to_bytes(), difference.added, difference.removed)
+    except PhototaggerError as error:
+        raise PhototaggerError(f"Cannot undo the export to {edit.path.name}. {error}") from error

@@ -1,0 +1,21 @@
+"""The keywords and stars that a shot has now."""
+
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+
+from phototagger.domain.photo import Embedded, Existing, Shot
+from phototagger.sidecars.finder import SidecarFinder
+from phototagger.sidecars.sources import Sources
+from phototagger.xmp import without_repeats
+
+
+def read_existing(shot: Shot, embedded: Mapping[Path, Embedded], finder: SidecarFinder) -> Existing:
+    """A sidecar that cannot be read is named in `problem`, and the rest are still used."""
+    sources = Sources.read(shot, embedded, finder)
+    keywords = tuple(
+        tuple(unicodedata.normalize("NFC", " ".join(part.split())) for part in path)
+        for path in without_repeats(sources.keywords(shot.files))
+    )
+    problems = " ".join(f"{problem.path.name}: {problem.cause}" for problem in sources.problems)
+    return Existing(keywords, sources.rating(shot.files), problems or None)

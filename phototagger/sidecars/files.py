@@ -1,0 +1,104 @@
+"""Reading a sidecar, and replacing a file so that it is always whole: the old one or the new."""
+
+import hashlib
+import os
+import shutil
+import stat
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from phototagger.domain.errors import PhototaggerError, describe
+from phototagger.xmp import check_size
+
+
+class ChangedMeanwhileError(PhototaggerError):
+    """The file no longer holds what the edit was planned from. Plan again."""
+
+
+def read_sidecar(path: Path) -> bytes | None:
+    """The bytes of a sidecar, or None if there is none."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise PhototaggerError("It is not a regular file.")
+        check_size(status.st_size)
+        return path.read_bytes()
+    except FileNotFoundError as error:
+        if path.is_symlink():
+            raise PhototaggerError("It is a link to a file that is not there.") from error
+        return None
+    except OSError as error:
+        raise PhototaggerError(f"{describe(error)}.") from error
+
+
+def real_path(path: Path) -> Path:
+    """The file behind any links. Unlike `Path.resolve`, this does not raise on a loop."""
+    return Path(os.path.realpath(path))
+
+
+def temporary_path(path: Path) -> Path:
+    """Where the new `path` is put together. The name is short, however long that of `path` is."""
+    target = real_path(path)
+    digest = hashlib.sha256(os.fsencode(target.name)).hexdigest()[:16]
+    return target.with_name(f".phototagger-{digest}.tmp")
+
+
+def replace_file(path: Path, data: bytes | None, check: Callable[[], None] = lambda: None) -> None:
+    """Make `path` hold `data`, or delete it for None. `check` may veto at the last moment."""
+    target, temporary = real_path(path), temporary_path(path)
+    try:
+        if _is_read_only(target):
+            raise PhototaggerError(f"{path.name} is read-only.")
+        if data is None:
+            check()
+            target.unlink()
+        else:
+            _write(temporary, data, like=target)
+            check()
+            temporary.replace(target)
+    except OSError as error:
+        raise PhototaggerError(f"Cannot write {path.name}: {describe(error)}.") from error
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+    _sync_folder(target.parent)
+
+
+def _is_read_only(path: Path) -> bool:
+    """A rename would replace such a file all the same, against its owner's wish."""
+    return path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
+
+
+def _write(temporary: Path, data: bytes, like: Path) -> None:
+    temporary.unlink(missing_ok=True)
+    with temporary.open("xb") as file:
+        # Before the data, so that writing sets the modification time that programs watch.
+        _copy_permissions(like, temporary)
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    if temporary.read_bytes() != data:
+        raise OSError("the drive gave back other bytes than were written")
+
+
+def _copy_permissions(source: Path, destination: Path) -> None:
+    """As far as it goes: the source may be new, and memory cards have no owners or modes."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            status = source.stat()
+            os.chown(destination, -1, status.st_gid)
+            os.chown(destination, status.st_uid, -1)
+    with suppress(OSError):
+        shutil.copystat(source, destination)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make the rename outlast a power cut, on the systems that can flush a folder."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,141 @@
+"""Working out what an export does to the sidecars of one shot. Nothing here writes."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from phototagger.domain.errors import PhototaggerError
+from phototagger.domain.export import KeywordChange, Program
+from phototagger.domain.keywords import KeywordPath, same_keyword
+from phototagger.domain.photo import Embedded, Problem, Shot
+from phototagger.sidecars.edits import Edit
+from phototagger.sidecars.files import real_path
+from phototagger.sidecars.finder import Location, SidecarFinder, short_path
+from phototagger.sidecars.programs import (
+    SHORT_NAME_READERS,
+    missing_sidecars,
+    owns_short_name,
+    program_title,
+    warnings_for,
+)
+from phototagger.sidecars.seed import seed_packet
+from phototagger.sidecars.sources import Sidecar, Sources
+from phototagger.xmp import Packet, merge_keywords
+
+
+@dataclass(frozen=True, slots=True)
+class ShotPlan:
+    shot: Shot
+    edits: tuple[Edit, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """What is written, but will be missed or misread. Equal warnings are worded alike."""
+    problems: tuple[Problem, ...] = ()
+    """What cannot be written. With any of these, the change is still to be exported."""
+
+
+def plan_export(
+    shot: Shot,
+    change: KeywordChange,
+    program: Program,
+    embedded: Mapping[Path, Embedded],
+    finder: SidecarFinder,
+) -> ShotPlan:
+    """Update every sidecar that the shot has, and create those that the program lacks."""
+    changes = bool(change.add or change.remove)
+    if not (changes or change.exported):
+        return ShotPlan(shot)
+    sources = Sources.read(shot, embedded, finder)
+    missing = missing_sidecars(program, shot, sources.found)
+    if not (changes or missing):
+        return ShotPlan(shot)
+    if clash := _name_clash(shot, program):
+        return ShotPlan(shot, problems=(clash,))
+    if not sources.found:
+        change = replace(change, add=all_accepted(change))
+
+    edits: dict[Path, Edit] = {}
+    problems = list(sources.problems)
+    # A new sidecar would hide whatever an unreadable one holds.
+    targets: list[Sidecar | Location] = [] if problems else [*missing]
+    for target in [*(sources.sidecars if changes else ()), *targets]:
+        path = target.path if isinstance(target, Location) else target.location.path
+        try:
+            if isinstance(target, Location):
+                edit = _create(target, change, sources)
+            else:
+                edit = _update(target, change, sources, program)
+        except PhototaggerError as error:
+            problems.append(Problem(path, str(error)))
+            continue
+        if edit:
+            # Two names may be links to one file.
+            edits.setdefault(real_path(path), edit)
+    warnings = warnings_for(program, shot, change.add) if edits else []
+    return ShotPlan(shot, tuple(edits.values()), tuple(dict.fromkeys(warnings)), tuple(problems))
+
+
+def all_accepted(change: KeywordChange) -> tuple[KeywordPath, ...]:
+    """What a file needs that has had none of the earlier exports."""
+    standing = (k for k in change.exported if not any(same_keyword(k, r) for r in change.remove))
+    return (*change.add, *standing)
+
+
+def _name_clash(shot: Shot, program: Program) -> Problem | None:
+    if program not in SHORT_NAME_READERS or not shot.namesakes:
+        return None
+    if program == Program.LIGHTROOM and owns_short_name(shot):
+        return None
+    names = " and ".join(file.name for file in (shot.path, *shot.namesakes))
+    return Problem(
+        shot.path,
+        f"{names} are different pictures that share {short_path(shot).name}, the name that "
+        f"{program_title(program)} reads. Rename one of them to keep their keywords apart.",
+    )
+
+
+def _update(
+    sidecar: Sidecar, change: KeywordChange, sources: Sources, program: Program
+) -> Edit | None:
+    files = sidecar.location.files
+    packet = Packet(sidecar.data)
+    if program == Program.IMMICH:
+        # Immich never reads dc:subject, so with only that it still shows the photo's keywords.
+        hides_more = not (packet.has("digiKam:TagsList") or packet.has("lr:hierarchicalSubject"))
+    else:
+        hides_more = not sidecar.decides_keywords
+    difference = merge_keywords(
+        packet,
+        change.add,
+        change.remove,
+        inherited=sources.keywords_inside(files) if hides_more else (),
+        beside=sources.packets_in(files),
+    )
+    if not difference.changed:
+        return None
+    after = _checked_bytes(packet)
+    return Edit(sidecar.location.path, sidecar.data, after, difference.added, difference.removed)
+
+
+def _create(location: Location, change: KeywordChange, sources: Sources) -> Edit | None:
+    if os.path.lexists(location.path):
+        raise PhototaggerError("This name is taken by the sidecar of another file.")
+    files = location.files
+    packet = seed_packet(sources, files)
+    inherited = sources.keywords(files)
+    beside = sources.packets_in(files)
+    difference = merge_keywords(
+        packet, change.add, change.remove, inherited=inherited, beside=beside
+    )
+    if not difference.changed:
+        if not change.exported:
+            return None
+        merge_keywords(packet, inherited, inherited=inherited, beside=beside)
+    return Edit(location.path, None, _checked_bytes(packet), difference.added, difference.removed)
+
+
+def _checked_bytes(packet: Packet) -> bytes:
+    """Never plan a file that we would refuse to read."""
+    data = packet.to_bytes()
+    Packet(data)
+    return data

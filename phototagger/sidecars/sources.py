@@ -1,0 +1,109 @@
+"""All the metadata of one shot: its sidecars, and what its files hold."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from phototagger.domain.errors import PhototaggerError
+from phototagger.domain.keywords import KeywordPath
+from phototagger.domain.photo import Embedded, Problem, Shot
+from phototagger.sidecars.files import read_sidecar
+from phototagger.sidecars.finder import Location, Naming, SidecarFinder
+from phototagger.sidecars.programs import has_raw_namesake, owns_short_name
+from phototagger.xmp import Packet, XmpError, has_keyword_list, keywords_in
+
+
+@dataclass(frozen=True, slots=True)
+class Sidecar:
+    location: Location
+    data: bytes
+    packet: Packet
+
+    @property
+    def decides_keywords(self) -> bool:
+        """Whether it replaces the photo's own keywords. One with only a date or stars does not.
+
+        darktable imports the photo's keywords, so where it lists none the user has removed them.
+        """
+        return has_keyword_list(self.packet) or self.packet.has("darktable:xmp_version")
+
+
+@dataclass(slots=True)
+class Sources:
+    embedded: Mapping[Path, Embedded]
+    found: list[Location] = field(default_factory=list)
+    """The shot's own sidecars, readable or not."""
+    sidecars: list[Sidecar] = field(default_factory=list)
+    """Those that can be read, which are the ones to edit."""
+    shared: list[Sidecar] = field(default_factory=list)
+    """A `p.xmp` that may as well be a namesake's. It stands in until the shot has its own."""
+    problems: list[Problem] = field(default_factory=list)
+    _packets: dict[Path, Packet | None] = field(default_factory=dict)
+
+    @classmethod
+    def read(
+        cls, shot: Shot, embedded: Mapping[Path, Embedded], finder: SidecarFinder
+    ) -> "Sources":
+        sources = cls(embedded)
+        for location in finder.locate(shot):
+            if location.naming is not Naming.SHORT or owns_short_name(shot):
+                sources.found.append(location)
+                sources._load(location, sources.sidecars)
+            elif not sources.found and not has_raw_namesake(shot):
+                sources._load(location, sources.shared)
+        return sources
+
+    @property
+    def readable(self) -> list[Sidecar]:
+        return [*self.sidecars, *self.shared]
+
+    def describing(self, files: Iterable[Path]) -> list[Sidecar]:
+        wanted = set(files)
+        return [each for each in self.readable if wanted.intersection(each.location.files)]
+
+    def packets_in(self, files: Iterable[Path]) -> list[Packet]:
+        """The XMP inside photos. A damaged packet counts as none, as it does for other programs."""
+        packets = []
+        for file in files:
+            if file not in self._packets:
+                self._packets[file] = _parse_embedded(self.embedded[file].xmp)
+            packets.append(self._packets[file])
+        return [packet for packet in packets if packet]
+
+    def keywords_inside(self, files: Iterable[Path]) -> list[KeywordPath]:
+        return self._keywords([], list(files))
+
+    def keywords(self, files: Iterable[Path]) -> list[KeywordPath]:
+        """Those of the sidecars, and of each of `files` whose own no sidecar replaces."""
+        exposed = [f for f in files if not any(s.decides_keywords for s in self.describing([f]))]
+        return self._keywords(self.readable, exposed)
+
+    def rating(self, files: tuple[Path, ...]) -> int | None:
+        """The stars of `files`. Cameras embed a 0 that nobody chose, so that one comes last."""
+        inside = [packet.rating for packet in self.packets_in(files)]
+        inside += (self.embedded[file].rating for file in files)
+        ratings = [
+            *(sidecar.packet.rating for sidecar in self.describing(files)),
+            *filter(None, inside),
+            *(sidecar.packet.rating for sidecar in self.readable),
+            *inside,
+        ]
+        return next((rating for rating in ratings if rating is not None), None)
+
+    def _keywords(self, sidecars: list[Sidecar], files: list[Path]) -> list[KeywordPath]:
+        packets = [*(sidecar.packet for sidecar in sidecars), *self.packets_in(files)]
+        return keywords_in(packets, (w for file in files for w in self.embedded[file].keywords))
+
+    def _load(self, location: Location, into: list[Sidecar]) -> None:
+        try:
+            if (data := read_sidecar(location.path)) is not None:
+                into.append(Sidecar(location, data, Packet(data)))
+        except PhototaggerError as error:
+            self.problems.append(Problem(location.path, str(error)))
+
+
+def _parse_embedded(xmp: bytes | None) -> Packet | None:
+    try:
+        return Packet(xmp) if xmp else None
+    except XmpError:
+        return None
