@@ -24,7 +24,7 @@ _EARTH_RADIUS_KM = 6371
 
 
 def split_events(moments: Sequence[Moment]) -> list[list[int]]:
-    """Indices into `moments`, by event and in time order. Those with no time come last, together."""
+    """Indices into `moments`, by event and in time order. Those with no time come last."""
     times = {index: time for index, (time, _) in enumerate(moments) if time is not None}
     places = [place for _, place in moments]
     runs = _runs(times, places)
@@ -78,10 +78,9 @@ def _gather_strays(runs: list[list[int]], times: dict[int, datetime]) -> list[li
     for run in runs:
         if len(run) >= SMALLEST:
             continue
-        if pools and (
-            len(pools[-1]) < SMALLEST or times[run[0]] - times[pools[-1][0]] < STRAY_SPAN
-        ):
-            pools[-1] += run
+        pool = pools[-1] if pools else []
+        if pool and (len(pool) < SMALLEST or times[run[0]] - times[pool[0]] < STRAY_SPAN):
+            pool += run
         else:
             pools.append(run)
     if len(pools) > 1 and len(pools[-1]) < SMALLEST:

@@ -47,8 +47,9 @@ def split_extension(name: str) -> tuple[str, str]:
     return (stem, extension.lower()) if stem else (name, "")
 
 
-def is_litter_file(name: str) -> bool:
-    return _LITTER_FILE.match(name.lower()) is not None
+def is_skipped(name: str) -> bool:
+    """Whether a file is no photo, whatever it holds."""
+    return split_extension(name)[1] in NOT_PHOTO or _LITTER_FILE.match(name.lower()) is not None
 
 
 def is_litter_folder(parent: str, name: str) -> bool:

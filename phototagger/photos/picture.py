@@ -1,17 +1,17 @@
 """A picture as its decoder gives it, and the steps from there to upright sRGB."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from PIL import Image
 
 from phototagger.domain.errors import PhototaggerError
-from phototagger.photos import colour
+from phototagger.photos import colour, spaces
 
 Size = tuple[int, int]
 
 MAX_PIXELS = 500_000_000
+MAX_SIDE = 300_000
 
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -25,14 +25,14 @@ _TURNS = {
 
 
 class Need(NamedTuple):
-    """The fewest pixels that will do on the longer and the shorter side. A decoder may give more."""
+    """The fewest pixels that will do on the longer side and on the shorter."""
 
     longer: int
     shorter: int = 1
 
     def of(self, size: Size) -> Size:
         scale = min(1, max(self.longer / max(size), self.shorter / min(size)))
-        return max(1, math.floor(size[0] * scale)), max(1, math.floor(size[1] * scale))
+        return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +44,8 @@ class Picture:
     orientation: int = 1
     turned: bool = False
     """Whether the decoder has applied the orientation."""
+    space: spaces.Space | None = None
+    """It counts only if the image has no ICC profile."""
 
     @property
     def upright_size(self) -> Size:
@@ -53,7 +55,10 @@ class Picture:
         """Upright and sRGB, at `size`. It shrinks first, which makes the other steps cheap."""
         orientation = 1 if self.turned else self.orientation
         image = shrink(colour.to_8_bits(self.image), turn_size(size, orientation))
-        image = colour.to_srgb(image, self.image.info.get("icc_profile"))
+        profile = self.image.info.get("icc_profile")
+        image = colour.to_srgb(image, profile)
+        if self.space and not profile:
+            image = spaces.to_srgb(image, self.space)
         return image.transpose(_TURNS[orientation]) if orientation in _TURNS else image
 
 
@@ -77,9 +82,11 @@ def shrink(image: Image.Image, size: Size) -> Image.Image:
 
 def check_size(size: Size) -> None:
     """Refuses a picture from its header, before any memory is spent on it."""
-    if size[0] * size[1] > MAX_PIXELS:
+    if size[0] * size[1] > MAX_PIXELS or max(size) > MAX_SIDE:
         raise too_large()
 
 
 def too_large() -> PhototaggerError:
-    return PhototaggerError(f"Too large: the limit is {MAX_PIXELS // 1_000_000} megapixels")
+    return PhototaggerError(
+        f"Too large: the limits are {MAX_PIXELS // 10**6} megapixels and {MAX_SIDE:,} pixels a side"
+    )

@@ -10,7 +10,7 @@ import numpy as np
 from phototagger.domain.arrays import Pixels
 from phototagger.domain.errors import PhototaggerError
 from phototagger.domain.photo import Embedded, Shot
-from phototagger.photos.decoding import load
+from phototagger.photos.decoding import load, memory_guard
 from phototagger.photos.embedded import read_embedded
 from phototagger.photos.fingerprints import fingerprint
 from phototagger.photos.picture import Need, Picture, fit, shrink
@@ -30,7 +30,7 @@ class Identity:
 class Reading:
     identity: Identity
     pixels: Pixels
-    """For the encoder, not for display: a panorama is squashed, to keep 224 px on its short side."""
+    """Not for display: a panorama is squashed, to keep 224 px on its short side."""
     thumbnail: bytes
     """A JPEG, in the photo's true proportions."""
     width: int
@@ -44,6 +44,7 @@ def identify(shot: Shot) -> Identity:
     return Identity(fingerprint(shot.path), {file: _embedded(file, shot) for file in shot.files})
 
 
+@memory_guard()
 def read(shot: Shot) -> Reading:
     identity = identify(shot)
     picture = _load_either(shot)

@@ -106,9 +106,7 @@ class _Scan:
 
     def _reaches(self, file: Path) -> bool:
         """Whether this scan gives out the file under its own name."""
-        if names.split_extension(file.name)[1] in names.NOT_PHOTO or names.is_litter_file(
-            file.name
-        ):
+        if names.is_skipped(file.name):
             return False
         if file.parent in self._visited or file.name in self._named.get(file.parent, ()):
             return True
@@ -138,7 +136,7 @@ def _add(entry: os.DirEntry[str], folder: Path, listing: _Listing) -> None:
         if entry.is_dir():
             if not names.is_litter_folder(folder.name, name):
                 listing.folders.append(name)
-        elif extension in names.NOT_PHOTO or names.is_litter_file(name):
+        elif names.is_skipped(name):
             return
         elif entry.is_file():
             _add_file(folder, name, extension, listing)

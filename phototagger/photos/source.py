@@ -28,6 +28,8 @@ class Source:
     file: BinaryIO
     start: int
     size: int
+    cut: bool = False
+    """Whether the range should have been longer than the file allows."""
 
     @classmethod
     def of(cls, data: bytes) -> "Source":
@@ -35,11 +37,10 @@ class Source:
 
     def part(self, offset: int, size: int | None = None) -> "Source":
         """A range within this one, cut off where this one ends."""
-        offset = min(max(offset, 0), self.size)
-        rest = self.size - offset
-        return Source(
-            self.file, self.start + offset, rest if size is None else min(max(size, 0), rest)
-        )
+        start = min(max(offset, 0), self.size)
+        end = self.size if size is None else offset + max(size, 0)
+        length = max(0, min(end, self.size) - start)
+        return Source(self.file, self.start + start, length, cut=end > self.size)
 
     def read(self, offset: int = 0, size: int = MAX_BLOCK) -> bytes:
         """Up to `size` bytes."""
