@@ -18,7 +18,7 @@ from phototagger.domain.errors import describe
 from phototagger.features.siglip.checkpoint import REPOSITORY, REVISION, Piece
 from phototagger.features.siglip.errors import OfflineError
 
-_CHUNK = 1 << 20
+_CHUNK = 1 << 17
 _TIMEOUT = 30
 _PAUSES = (0, 1, 2, 4, 8)
 """Seconds before each new attempt. One that brings bytes starts the count again."""
@@ -30,9 +30,13 @@ class _BrokenOffError(Exception):
 
 
 class Hub:
-    """The hub that HF_ENDPOINT names, through the system's proxy, if it has one."""
+    """The hub that HF_ENDPOINT names, through the system's proxy, if it has one.
 
-    def __init__(self) -> None:
+    `report_skipped` follows the bytes thrown away from a server that ignores Range.
+    """
+
+    def __init__(self, report_skipped: Callable[[int, int], None]) -> None:
+        self._report_skipped = report_skipped
         self._endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
         if not self._endpoint.lower().startswith(("https://", "http://")):
             raise OfflineError(f"HF_ENDPOINT must start with https://, but is {self._endpoint!r}.")
@@ -65,10 +69,11 @@ class Hub:
         wanted = piece.start + file.tell()
         with self._request(piece, wanted) as response:
             position = self._first_byte(response, piece, wanted)
-            while position < piece.end:
-                chunk = _read(response, min(_CHUNK, piece.end - position))
-                file.write(chunk[max(0, wanted - position) :])
-                position += len(chunk)
+            while position < wanted:
+                position += len(_read(response, wanted - position))
+                self._report_skipped(position, wanted)
+            while file.tell() < piece.size:
+                file.write(_read(response, piece.size - file.tell()))
                 report(file.tell())
 
     def _request(self, piece: Piece, start: int) -> HTTPResponse:
@@ -111,9 +116,9 @@ class Hub:
         )
 
 
-def _read(response: HTTPResponse, size: int) -> bytes:
+def _read(response: HTTPResponse, most: int) -> bytes:
     try:
-        chunk = response.read1(size)
+        chunk = response.read(min(most, _CHUNK))
     except (OSError, HTTPException) as error:
         raise _BrokenOffError(describe(error)) from error
     if not chunk:

@@ -43,4 +43,5 @@ def hadamard() -> Floats:
     """The symmetric, orthogonal (BLOCK, BLOCK) Hadamard matrix."""
     index = np.arange(BLOCK)
     odd = np.bitwise_count(index[:, None] & index) % 2
-    return (np.where(odd, -1, 1) * BLOCK**-0.5).astype(np.float32)
+    entry = np.float32(BLOCK**-0.5)
+    return np.where(odd, -entry, entry)

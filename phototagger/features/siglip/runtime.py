@@ -65,7 +65,7 @@ class BestDevice:
         self.notice: str | None = None
         self._cpu = load(graph, threads)
         self._gpu: Run | None = None
-        self._gpu_lock = threading.Lock()  # DirectML allows one call at a time.
+        self._gpu_lock = threading.Lock()
         for provider in _GPUS:
             if provider not in _onnxruntime().get_available_providers():
                 continue
@@ -79,12 +79,15 @@ class BestDevice:
                 break
 
     def run(self, inputs: Inputs) -> Floats:
-        with self._gpu_lock:
-            if self._gpu is not None:
-                try:
+        # DirectML allows one call at a time. Other callers use their cores instead of waiting.
+        if self._gpu_lock.acquire(blocking=False):
+            try:
+                if self._gpu is not None:
                     return _finite(self._gpu(inputs))
-                except PhototaggerError as error:
-                    self._fall_back(error)
+            except PhototaggerError as error:
+                self._fall_back(error)
+            finally:
+                self._gpu_lock.release()
         return self._cpu(inputs)
 
     def _checked(self, gpu: Run, trial: Inputs) -> Run:

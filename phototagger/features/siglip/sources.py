@@ -35,7 +35,8 @@ def download(part: Part, folder: Path, progress: Progress) -> Pieces:
     # Importing ssl and urllib would slow every start.
     from phototagger.features.siglip.hub import Hub
 
-    hub, pieces = Hub(), SOURCES[part].pieces
+    hub = Hub(partial(progress, f"Looking for the {part.label} in the server's file"))
+    pieces = SOURCES[part].pieces
     total = sum(piece.size for piece in pieces)
 
     def report(before: int, held: int) -> None:
@@ -94,6 +95,8 @@ def _find_piece(part: Part, piece: Piece, folder: Path, progress: Progress) -> L
 
 def _places(folder: Path) -> Iterator[Path]:
     yield folder
+    if folder.name == "snapshots":
+        folder = folder.parent
     for snapshots in _SNAPSHOT_FOLDERS:
         yield from sorted(folder.glob(f"{snapshots}/*"))
 
