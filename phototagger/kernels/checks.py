@@ -1,5 +1,6 @@
 """Turning what a caller passes into the contiguous, aligned arrays that the C core reads."""
 
+import math
 from typing import TypeVar
 
 import numpy as np
@@ -9,6 +10,7 @@ from phototagger.domain.arrays import Floats, Ints
 from phototagger.domain.errors import PhototaggerError
 
 Scalar = TypeVar("Scalar", bound=np.generic)
+CACHE_LINE = 64
 
 
 def array(values: ArrayLike, dtype: type[Scalar], ndim: int, name: str) -> NDArray[Scalar]:
@@ -44,3 +46,11 @@ def count(value: int, least: int, name: str) -> int:
     if not isinstance(value, int | np.integer) or value < least:
         raise PhototaggerError(f"The {name} must be a whole number from {least} up, not {value!r}")
     return int(value)
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: type[Scalar]) -> NDArray[Scalar]:
+    """Zeros that start on a cache line, so that no vector load straddles two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
+    return memory[start : start + size].view(dtype).reshape(shape)

@@ -83,7 +83,8 @@ def beam_search(
         columns = (added, parents if level else parents - 1, probability, information, pruned)
         levels.append(tuple(map(BeamNode, *(column.tolist() for column in columns))))
 
-        parents, added, log_p, log_p0 = (a[:survivors] for a in (parents, added, log_p, log_p0))
+        parents, added = parents[:survivors], added[:survivors]
+        log_p, log_p0 = log_p[:survivors], log_p0[:survivors]
         sets = [sets[parent] | {int(word)} for parent, word in zip(parents, added, strict=True)]
         given_exemplar = np.outer(words.base[added], words.shared)
         for row, word in zip(given_exemplar, added, strict=True):

@@ -1,0 +1,48 @@
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phototagger.domain.arrays import Bools, Doubles, Floats, Ints
+
+LANES: int
+CODE_STEP: int
+
+# Tag offsets and entries, exemplars, weights, own, shared, base, background, allowed, conflict
+# offsets and entries, depth, width, set_length, keep_pruned.
+Search: TypeAlias = tuple[
+    Ints,
+    Ints,
+    Ints,
+    Doubles,
+    Doubles,
+    Doubles,
+    Doubles,
+    Doubles,
+    Bools | None,
+    Ints | None,
+    Ints | None,
+    int,
+    int,
+    int,
+    int,
+]
+
+def instruction_set() -> str: ...
+def instruction_sets() -> tuple[str, ...]: ...
+def select(name: str, /) -> None: ...
+def log_likelihoods(
+    query: Floats, bank: Floats, p: float, betas: Doubles, out: Doubles, /
+) -> None: ...
+def nearest(
+    queries: NDArray[np.int16],
+    rows: NDArray[np.int8],
+    scales: Floats,
+    indices: Ints,
+    scores: Floats,
+    /,
+) -> None: ...
+def beam_search(
+    *search: *Search,
+) -> tuple[tuple[tuple[int, int, float, float, bool], ...], ...]: ...
+def best_set(*search: *Search) -> tuple[int, ...]: ...

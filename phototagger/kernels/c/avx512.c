@@ -1,0 +1,74 @@
+/* AVX-512 with VNNI. Only these functions are compiled for it; portable.c explains each v_. */
+#include "kernels.h"
+
+#ifdef ON_X86
+#include <immintrin.h>
+
+#if defined(__GNUC__) || defined(__clang__)
+#define TARGET __attribute__((target("avx512f,avx512dq,avx512bw,avx512vnni")))
+#else
+#define TARGET
+#endif
+#define INLINE TARGET static ALWAYS_INLINE
+
+typedef __m512 vec;
+enum { WIDTH = 16, ROWS = 8, TABLE_BITS = 4 };
+
+INLINE __m512i to_bits(vec x) { return _mm512_castps_si512(x); }
+INLINE vec from_bits(__m512i bits) { return _mm512_castsi512_ps(bits); }
+
+INLINE vec v_set(float x) { return _mm512_set1_ps(x); }
+INLINE vec v_load(const float *from) { return _mm512_loadu_ps(from); }
+INLINE void v_store(float *to, vec x) { _mm512_storeu_ps(to, x); }
+INLINE vec v_add(vec a, vec b) { return _mm512_add_ps(a, b); }
+INLINE vec v_sub(vec a, vec b) { return _mm512_sub_ps(a, b); }
+INLINE vec v_mul(vec a, vec b) { return _mm512_mul_ps(a, b); }
+INLINE vec v_fma(vec a, vec b, vec c) { return _mm512_fmadd_ps(a, b, c); }
+INLINE vec v_min(vec a, vec b) { return _mm512_min_ps(a, b); }
+INLINE vec v_max(vec a, vec b) { return _mm512_max_ps(a, b); }
+INLINE vec v_abs(vec x) { return _mm512_abs_ps(x); }
+
+INLINE vec v_scale(vec x, vec whole) {
+    return from_bits(_mm512_add_epi32(to_bits(x), _mm512_slli_epi32(to_bits(whole), 23)));
+}
+
+INLINE vec v_mantissa(vec x) {
+    enum { A_AND_B_OR_C = 0xea };
+    return from_bits(_mm512_ternarylogic_epi32(to_bits(x), _mm512_set1_epi32(FRACTION_BITS),
+                                               _mm512_set1_epi32(ONE_BITS), A_AND_B_OR_C));
+}
+
+INLINE vec v_lookup(const float *table, vec x, int shift) {
+    return _mm512_permutexvar_ps(_mm512_srli_epi32(to_bits(x), shift), v_load(table));
+}
+
+/* x^0.75 = x / sqrt(x / sqrt(x)), from two 14-bit estimates. The floor keeps 0 from 0 * inf. */
+INLINE vec v_add_three_quarters(vec sum, vec x) {
+    vec size = v_abs(x), floored = v_max(size, v_set(1e-37f));
+    return v_fma(size, _mm512_rsqrt14_ps(v_mul(floored, _mm512_rsqrt14_ps(floored))), sum);
+}
+
+#include "likelihood.h"
+
+typedef __m512i codes;
+enum { CODES = 32, DOT_ROWS = 4 };
+
+INLINE codes c_zero(void) { return _mm512_setzero_si512(); }
+INLINE codes c_query(const int16_t *from) { return _mm512_loadu_si512(from); }
+INLINE codes c_dot(codes sums, codes a, codes b) { return _mm512_dpwssd_epi32(sums, a, b); }
+
+INLINE codes c_row(const int8_t *from) {
+    return _mm512_cvtepi8_epi16(_mm256_loadu_si256((const __m256i *)from));
+}
+
+INLINE int32_t c_total(codes x) {
+    __m256i half = _mm256_add_epi32(_mm512_castsi512_si256(x), _mm512_extracti64x4_epi64(x, 1));
+    __m128i four = _mm_add_epi32(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
+    four = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
+    return _mm_cvtsi128_si32(_mm_add_epi32(four, _mm_shuffle_epi32(four, 1)));
+}
+
+#include "dots.h"
+
+const Kernels avx512_kernels = {"avx512", log_likelihoods, dots};
+#endif

@@ -1,0 +1,51 @@
+/* Asks the running CPU what it can do. */
+#include "kernels.h"
+
+#if defined(ON_X86) && defined(_MSC_VER)
+#include <immintrin.h>
+#include <intrin.h>
+
+static bool runs_avx2(void) {
+    const int fma_osxsave_avx = 1 << 12 | 1 << 27 | 1 << 28, avx2 = 1 << 5;
+    int registers[4];
+    __cpuid(registers, 0);
+    if (registers[0] < 7) return false;
+    __cpuid(registers, 1);
+    if ((registers[2] & fma_osxsave_avx) != fma_osxsave_avx) return false;
+    /* The operating system must save the wide registers too. */
+    if ((_xgetbv(0) & 6) != 6) return false;
+    __cpuidex(registers, 7, 0);
+    return (registers[1] & avx2) != 0;
+}
+
+/* Only asked of a CPU that runs AVX2. */
+static bool runs_avx512(void) {
+    const int f_dq_bw = 1 << 16 | 1 << 17 | 1 << 30, vnni = 1 << 11;
+    int registers[4];
+    __cpuidex(registers, 7, 0);
+    return (_xgetbv(0) & 0xe6) == 0xe6 && (registers[1] & f_dq_bw) == f_dq_bw &&
+           (registers[2] & vnni) != 0;
+}
+#elif defined(ON_X86)
+static bool runs_avx2(void) {
+    __builtin_cpu_init();
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+
+static bool runs_avx512(void) {
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vnni");
+}
+#endif
+
+size_t usable_kernels(const Kernels *found[MAX_INSTRUCTION_SETS]) {
+    size_t count = 0;
+#if defined(ON_X86)
+    if (runs_avx2() && runs_avx512()) found[count++] = &avx512_kernels;
+    if (runs_avx2()) found[count++] = &avx2_kernels;
+#elif defined(ON_ARM)
+    found[count++] = &neon_kernels; /* Every 64-bit ARM has it. */
+#endif
+    found[count++] = &portable_kernels;
+    return count;
+}

@@ -1,0 +1,80 @@
+/* The kernels that each instruction set supplies. Nothing here knows about Python. */
+#ifndef KERNELS_H
+#define KERNELS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define ON_X86 1
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define ON_ARM 1
+#endif
+
+#ifdef _MSC_VER
+#define ALWAYS_INLINE __forceinline
+#else
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#endif
+
+/* Takes an integer, since the address may lie past the array. A prefetch never faults. */
+#if defined(__GNUC__) || defined(__clang__)
+#define PREFETCH(address) __builtin_prefetch((const void *)(address))
+#elif defined(ON_X86)
+#define PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#else
+#define PREFETCH(address) ((void)0)
+#endif
+
+enum {
+    /* A bank interleaves this many exemplars, so no sum ever crosses a vector's lanes. */
+    LANES = 16,
+    /* Embeddings are padded with zeros to a multiple of this. */
+    CODE_STEP = 32,
+    /* One call of `dots` takes at most this many queries. */
+    DOT_QUERIES = 4,
+    MAX_INSTRUCTION_SETS = 3,
+    /* A float's fraction, and the float 1. */
+    FRACTION_BITS = 0x007fffff,
+    ONE_BITS = 0x3f800000,
+};
+
+typedef struct {
+    const float *query; /* (query_regions, dims) */
+    const float *bank;  /* (ceil(exemplars / LANES), regions, dims, LANES) */
+    const double *betas;
+    size_t query_regions, exemplars, regions, dims, beta_count;
+    double p;
+    double *out; /* (beta_count, exemplars) */
+} Likelihood;
+
+typedef struct {
+    const char *name;
+    /* Eq. 4 for every beta and exemplar. False when memory runs out. */
+    bool (*log_likelihoods)(const Likelihood *job);
+    /* out[q * row_count + r] = queries[q] . rows[r], modulo 2^32. */
+    void (*dots)(const int16_t *queries, size_t query_count, const int8_t *rows, size_t row_count,
+                 size_t dims, int32_t *out);
+} Kernels;
+
+extern const Kernels portable_kernels, avx2_kernels, avx512_kernels, neon_kernels;
+
+/* Lists what this CPU can run, fastest first, and returns how many there are. */
+size_t usable_kernels(const Kernels *found[MAX_INSTRUCTION_SETS]);
+
+typedef struct {
+    const int16_t *queries; /* (query_count, dims) */
+    const int8_t *rows;     /* (row_count, dims) */
+    const float *scales;    /* (row_count,) */
+    size_t query_count, row_count, dims, k;
+    int32_t *indices; /* (query_count, k) */
+    float *scores;    /* (query_count, k) */
+} Nearest;
+
+/* Each query's k rows of highest scaled dot product, best first; of equals, the earliest. */
+void find_nearest(const Kernels *kernels, const Nearest *job);
+
+static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+#endif
