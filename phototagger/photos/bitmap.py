@@ -1,13 +1,14 @@
 """The formats that Pillow decodes."""
 
 import io
+import threading
 
-from PIL import Image, PngImagePlugin
+from PIL import Image, PngImagePlugin, TiffImagePlugin
 from PIL.ExifTags import IFD, Base, Interop
 
-from phototagger.photos.containers import find_metadata
+from phototagger.photos.containers import find_metadata, png
 from phototagger.photos.formats import Format
-from phototagger.photos.picture import MAX_PIXELS, Need, Picture, check_size, turn_size
+from phototagger.photos.picture import MAX_PIXELS, Need, Picture, Size, check_size, turn_size
 from phototagger.photos.source import MAX_BLOCK, Source
 from phototagger.photos.spaces import ADOBE_RGB
 
@@ -17,19 +18,19 @@ if Image.MAX_IMAGE_PIXELS is not None:
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
 PngImagePlugin.MAX_TEXT_CHUNK = max(PngImagePlugin.MAX_TEXT_CHUNK, MAX_BLOCK)
 
+_LIBTIFF_SWITCH = threading.Lock()
+
 
 def load(source: Source, kind: Format, need: Need | None) -> Picture:
     """`source` is a whole file."""
-    image = open_checked(source, kind)
     if kind is Format.TIFF:
-        # This is the one format that Pillow turns as it loads.
-        turn = image.getexif().get(Base.Orientation, 1)
-        image.load()
-        return Picture(image, image.size, turn if turn in range(1, 9) else 1, turned=True)
-    size = image.size
-    if need and kind is Format.JPEG:
-        image.draft(None, need.of(size))
-    image.load()
+        return _load_tiff(source)
+    try:
+        image, size = _load_reduced(source, kind, need)
+    except (OSError, SyntaxError, ValueError):
+        if not (mended := _mend(source, kind)):
+            raise
+        image, size = _load_reduced(mended, kind, need)
     blocks = find_metadata(source)
     # A camera that is set to Adobe RGB embeds no profile, and says so with this mark of DCF's.
     adobe = blocks.exif.below(IFD.Interop).data(Interop.InteropIndex).startswith(b"R03")
@@ -45,7 +46,7 @@ def load_directory(source: Source, offset: int) -> Picture:
     file.writelines(source.chunks())
     file.seek(4)
     file.write(offset.to_bytes(4, "little" if source.read(0, 2) == b"II" else "big"))
-    return load(Source(file, 0, source.size), Format.TIFF, None)
+    return _load_tiff(Source(file, 0, source.size))
 
 
 def open_checked(source: Source, kind: Format) -> Image.Image:
@@ -53,3 +54,39 @@ def open_checked(source: Source, kind: Format) -> Image.Image:
     image = Image.open(source.file, formats=[kind])
     check_size(image.size)
     return image
+
+
+def _load_reduced(source: Source, kind: Format, need: Need | None) -> tuple[Image.Image, Size]:
+    image = open_checked(source, kind)
+    size = image.size
+    if need and kind is Format.JPEG:
+        image.draft(None, need.of(size))
+    image.load()
+    return image, size
+
+
+def _mend(source: Source, kind: Format) -> Source | None:
+    """A copy without the harmless faults that viewers forgive and Pillow does not."""
+    if kind is Format.JPEG:
+        # The decoder reads a few bytes ahead, which a file that lacks only its end marker has not.
+        return Source.of(b"".join([*source.chunks(), bytes(8)]))
+    if kind is Format.PNG:
+        return Source.of(png.without_metadata(source))
+    return None
+
+
+def _load_tiff(source: Source) -> Picture:
+    image = open_checked(source, Format.TIFF)
+    tags = image.getexif()
+    turn = tags.get(Base.Orientation, 1)
+    if tags.get(Base.PlanarConfiguration) == 2:
+        # Pillow's own reader scrambles 16-bit channels that are stored one after the other.
+        with _LIBTIFF_SWITCH:
+            before, TiffImagePlugin.READ_LIBTIFF = TiffImagePlugin.READ_LIBTIFF, True
+            try:
+                image = open_checked(source, Format.TIFF)
+            finally:
+                TiffImagePlugin.READ_LIBTIFF = before
+    image.load()
+    # This is the one format that Pillow turns as it loads.
+    return Picture(image, image.size, turn if turn in range(1, 9) else 1, turned=True)

@@ -15,6 +15,8 @@ _TIME = re.compile(
     r"\s*(\d{4})[-:/.]?(\d\d)[-:/.]?(\d\d)(?:[ T](\d\d):?(\d\d)(?::?(\d\d)(?:\.(\d+))?)?)?",
     re.ASCII,
 )
+_XMP_LIST = rb"<(/?)rdf:(?:Bag|Seq)\s*>"
+_XMP_VALUE = rb"""\s*(?:=\s*["']|>)([^"'<]*)"""
 _XMP_ANGLE = re.compile(r"(\d+(?:\.\d+)?(?:,\d+(?:\.\d+)?){0,2})([NSEW])", re.ASCII)
 
 
@@ -57,8 +59,14 @@ def _parse_time(text: str) -> datetime | None:
 
 def _xmp_value(packet: bytes, name: bytes) -> str:
     """A simple property, as an attribute or an element. It works on a damaged packet too."""
-    found = re.search(b":" + name + rb"""\s*(?:=\s*["']|>)([^"'<]*)""", packet)
-    return found[1].decode("latin-1").strip() if found else ""
+    depth = 0
+    for found in re.finditer(_XMP_LIST + b"|:" + name + _XMP_VALUE, packet):
+        # Inside a list it is about something else: a place that is shown, or a pasted layer.
+        if found[2] is None:
+            depth += -1 if found[1] else 1
+        elif depth == 0:
+            return found[2].decode("latin-1").strip()
+    return ""
 
 
 def _exif_angle(gps: Directory, tag: int, side: int) -> float | None:

@@ -26,13 +26,25 @@ _EARTH_RADIUS_KM = 6371
 def split_events(moments: Sequence[Moment]) -> list[list[int]]:
     """Indices into `moments`, by event and in time order. Those with no time come last."""
     times = {index: time for index, (time, _) in enumerate(moments) if time is not None}
-    places = [place for _, place in moments]
+    places = _without_wrong_fixes([place for _, place in moments], times)
     runs = _runs(times, places)
     groups = _gather_strays(_join_near_strays(runs, times, places), times)
     groups = [sorted(group, key=lambda index: (times[index], index)) for group in groups]
     groups.sort(key=lambda group: times[group[0]])
     undated = [index for index in range(len(moments)) if index not in times]
     return [*groups, undated] if undated else groups
+
+
+def _without_wrong_fixes(
+    places: list[Place | None], times: dict[int, datetime]
+) -> list[Place | None]:
+    """One photo far from both its neighbours, which are close to each other, is no journey."""
+    located = sorted((index for index in times if places[index]), key=times.__getitem__)
+    kept = list(places)
+    for before, index, after in zip(located, located[1:], located[2:], strict=False):
+        if _far(places[before], places[index]) and not _far(places[before], places[after]):
+            kept[index] = None
+    return kept
 
 
 def _runs(times: dict[int, datetime], places: list[Place | None]) -> list[list[int]]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from PIL import Image
 
 from phototagger.photos import bitmap
-from phototagger.photos.containers import find_metadata
+from phototagger.photos.containers import find_metadata, is_cut_short
 from phototagger.photos.containers.heif import Items
 from phototagger.photos.formats import Format
 from phototagger.photos.picture import Picture, check_size, turn_size
@@ -21,6 +21,9 @@ def load(source: Source, kind: Format) -> Picture:
     own = dict(properties)
     if b"ispe" in own:
         check_size(own[b"ispe"].unpack(">4xII"))
+    if is_cut_short(source):
+        # libheif would leave the missing tiles blank, and say nothing.
+        raise EOFError
     if kind is Format.AVIF:
         image = bitmap.open_checked(source, kind)
         image.load()

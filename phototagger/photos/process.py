@@ -32,7 +32,8 @@ class Process:
             self._child = _spawn()
         except OSError as error:
             raise PhototaggerError(f"The decoder could not start: {describe(error)}") from error
-        threading.Thread(target=self._collect, name="decoder answers", daemon=True).start()
+        name = f"decoder {self._child.pid}"
+        threading.Thread(target=self._collect, name=name, daemon=True).start()
 
     @property
     def alive(self) -> bool:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from phototagger.photos.containers.blocks import XMP_HEADER, Blocks
 from phototagger.photos.source import MAX_BLOCK, Source
 
+_PICTURE = (b"IHDR", b"PLTE", b"tRNS", b"IDAT")
 _RAW_PROFILE = b"raw profile type "
 
 
@@ -22,8 +23,15 @@ def collect(source: Source, blocks: Blocks) -> None:
 
 def image_data(source: Source) -> Iterator[Source]:
     for kind, body in _chunks(source):
-        if kind in (b"IHDR", b"PLTE", b"tRNS", b"IDAT"):
+        if kind in _PICTURE:
             yield body
+
+
+def without_metadata(source: Source) -> bytes:
+    pieces = [source.read(0, 8)]
+    for body in image_data(source):
+        pieces += source.part(body.start - source.start - 8, body.size + 12).chunks()
+    return b"".join(pieces)
 
 
 def _chunks(source: Source) -> Iterator[tuple[bytes, Source]]:
