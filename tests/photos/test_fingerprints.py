@@ -1,3 +1,5 @@
+import hashlib
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -88,3 +90,18 @@ def test_a_file_that_is_no_picture_is_known_by_its_bytes(tmp_path):
     found = [fingerprint(tmp_path / str(number)) for number in range(len(contents))]
     assert all(each.startswith("file1:") for each in found)
     assert len(set(found)) == 4
+
+
+def test_a_cr3_is_known_by_its_sensor_data(tmp_path):
+    # The sample ends where its data would begin, so noise stands in for that.
+    path = copy_of("rawcut-canon-r6.cr3", tmp_path)
+    head, noise = path.read_bytes(), hashlib.shake_128(b"noise").digest(5_000_000)
+    box = b"\0\0\0\1mdat" + (16 + len(noise)).to_bytes(8)
+    path.write_bytes(head + box + noise[::-1])
+    other = fingerprint(path)
+    path.write_bytes(head + box + noise)
+    original = fingerprint(path)
+    write_tags("-XMP-dc:Subject=dog", "-EXIF:Artist=" + "Bo " * 500, path)
+    assert path.read_bytes().index(noise[:32]) != len(head + box)
+    assert fingerprint(path) == original != other
+    assert original == "img1:ec8fc36ff9c9157bd4463c595707f313"
