@@ -49,8 +49,8 @@ def replace_file(path: Path, data: bytes | None, check: Callable[[], None] = lam
     """Make `path` hold `data`, or delete it for None. `check` may veto at the last moment."""
     target, temporary = real_path(path), temporary_path(path)
     try:
-        if _is_read_only(target):
-            raise PhototaggerError(f"{path.name} is read-only.")
+        if target.exists():
+            _check_replaceable(target, path.name)
         if data is None:
             check()
             target.unlink()
@@ -66,9 +66,13 @@ def replace_file(path: Path, data: bytes | None, check: Callable[[], None] = lam
     _sync_folder(target.parent)
 
 
-def _is_read_only(path: Path) -> bool:
-    """A rename would replace such a file all the same, against its owner's wish."""
-    return path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
+def _check_replaceable(target: Path, name: str) -> None:
+    """A rename would replace a pipe or a read-only file without asking."""
+    mode = target.stat().st_mode
+    if not stat.S_ISREG(mode):
+        raise PhototaggerError(f"{name} is not a regular file.")
+    if not (mode & 0o222 and os.access(target, os.W_OK)):
+        raise PhototaggerError(f"{name} is read-only.")
 
 
 def _write(temporary: Path, data: bytes, like: Path) -> None:

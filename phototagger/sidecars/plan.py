@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from phototagger.domain.errors import PhototaggerError
@@ -22,6 +23,9 @@ from phototagger.sidecars.programs import (
 from phototagger.sidecars.seed import seed_packet
 from phototagger.sidecars.sources import Sidecar, Sources
 from phototagger.xmp import Packet, merge_keywords
+
+_IMMICH_LISTS = ("digiKam:TagsList", "lr:hierarchicalSubject")
+"""Until a sidecar has one of these, Immich shows the keywords inside the photo."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,22 +60,25 @@ def plan_export(
 
     edits: dict[Path, Edit] = {}
     problems = list(sources.problems)
+    planners = {
+        sidecar.location.path: partial(_update, sidecar, change, sources, program)
+        for sidecar in (sources.sidecars if changes else ())
+    }
     # A new sidecar would hide whatever an unreadable one holds.
-    targets: list[Sidecar | Location] = [] if problems else [*missing]
-    for target in [*(sources.sidecars if changes else ()), *targets]:
-        path = target.path if isinstance(target, Location) else target.location.path
+    if not problems:
+        planners |= {each.path: partial(_create, each, change, sources) for each in missing}
+    for path, planner in planners.items():
         try:
-            if isinstance(target, Location):
-                edit = _create(target, change, sources)
-            else:
-                edit = _update(target, change, sources, program)
+            if edit := planner():
+                # Two names may be links to one file.
+                edits.setdefault(real_path(path), edit)
         except PhototaggerError as error:
             problems.append(Problem(path, str(error)))
-            continue
-        if edit:
-            # Two names may be links to one file.
-            edits.setdefault(real_path(path), edit)
     warnings = warnings_for(program, shot, change.add) if edits else []
+    if sources.has_damaged_packet(shot.files) and any(e.before is None for e in edits.values()):
+        warnings.append(
+            "The XMP inside the photo is damaged, so the new sidecar starts without it."
+        )
     return ShotPlan(shot, tuple(edits.values()), tuple(dict.fromkeys(warnings)), tuple(problems))
 
 
@@ -99,16 +106,14 @@ def _update(
 ) -> Edit | None:
     files = sidecar.location.files
     packet = Packet(sidecar.data)
-    if program == Program.IMMICH:
-        # Immich never reads dc:subject, so with only that it still shows the photo's keywords.
-        hides_more = not (packet.has("digiKam:TagsList") or packet.has("lr:hierarchicalSubject"))
-    else:
-        hides_more = not sidecar.decides_keywords
+    exposed = sources.exposed(files)
+    if program == Program.IMMICH and not any(map(packet.has, _IMMICH_LISTS)):
+        exposed = list(files)
     difference = merge_keywords(
         packet,
         change.add,
         change.remove,
-        inherited=sources.keywords_inside(files) if hides_more else (),
+        inherited=sources.keywords_inside(exposed),
         beside=sources.packets_in(files),
     )
     if not difference.changed:
@@ -130,6 +135,7 @@ def _create(location: Location, change: KeywordChange, sources: Sources) -> Edit
     if not difference.changed:
         if not change.exported:
             return None
+        # Nothing is new, but this program has yet to see the earlier exports.
         merge_keywords(packet, inherited, inherited=inherited, beside=beside)
     return Edit(location.path, None, _checked_bytes(packet), difference.added, difference.removed)
 

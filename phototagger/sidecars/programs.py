@@ -36,12 +36,8 @@ _RELOAD_STEPS = {
     Program.CAPTURE_ONE: "In Capture One, set the sidecar XMP sync to load, or load the metadata.",
 }
 _HEIF_SUFFIXES = {".heic", ".heif", ".hif"}
-_OPEN_SUFFIXES = {".avif", ".bmp", ".dng", ".gif", ".jpe", ".jpeg", ".jpg", ".mpo", ".png"} | {
-    ".psd",
-    ".tif",
-    ".tiff",
-    ".webp",
-}
+_JPEG_SUFFIXES = {".jfif", ".jpe", ".jpeg", ".jpg", ".mpo"}
+_OPEN_SUFFIXES = {".avif", ".bmp", ".dng", ".gif", ".png", ".psd", ".tif", ".tiff", ".webp"}
 
 
 def program_title(program: Program) -> str:
@@ -68,7 +64,7 @@ def owns_short_name(shot: Shot) -> bool:
 
 
 def has_raw_namesake(shot: Shot) -> bool:
-    known = _OPEN_SUFFIXES | _HEIF_SUFFIXES
+    known = _HEIF_SUFFIXES | _JPEG_SUFFIXES | _OPEN_SUFFIXES
     return any(file.suffix.lower() not in known for file in shot.namesakes)
 
 

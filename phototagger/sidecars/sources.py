@@ -70,13 +70,19 @@ class Sources:
             packets.append(self._packets[file])
         return [packet for packet in packets if packet]
 
+    def has_damaged_packet(self, files: Iterable[Path]) -> bool:
+        return any(self.embedded[file].xmp and not self.packets_in([file]) for file in files)
+
     def keywords_inside(self, files: Iterable[Path]) -> list[KeywordPath]:
         return self._keywords([], list(files))
 
     def keywords(self, files: Iterable[Path]) -> list[KeywordPath]:
-        """Those of the sidecars, and of each of `files` whose own no sidecar replaces."""
-        exposed = [f for f in files if not any(s.decides_keywords for s in self.describing([f]))]
-        return self._keywords(self.readable, exposed)
+        """Those of every sidecar, and those still exposed inside `files`."""
+        return self._keywords(self.readable, self.exposed(files))
+
+    def exposed(self, files: Iterable[Path]) -> list[Path]:
+        """The files whose embedded keywords still count."""
+        return [f for f in files if not any(s.decides_keywords for s in self.describing([f]))]
 
     def rating(self, files: tuple[Path, ...]) -> int | None:
         """The stars of `files`. Cameras embed a 0 that nobody chose, so that one comes last."""

@@ -2,17 +2,23 @@
 
 import csv
 import io
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from phototagger.domain.errors import PhototaggerError
 from phototagger.domain.keywords import KeywordPath, format_path
 from phototagger.sidecars.files import replace_file
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_TABLE_SUFFIXES = ("", ".csv", ".tsv", ".txt")
 
 
 def write_csv(destination: Path, rows: Iterable[tuple[Path, Sequence[KeywordPath]]]) -> None:
     """A row for each photo and a cell for each keyword, so that none needs a separator in it."""
+    # A command line that leaves out the table's name gives the first photo's instead.
+    if destination.suffix.lower() not in _TABLE_SUFFIXES and os.path.lexists(destination):
+        raise PhototaggerError(f"{destination.name} is not a CSV file, so it is left as it is.")
     table = [[str(path.parent), path.name, *map(format_path, keywords)] for path, keywords in rows]
     width = max([3, *map(len, table)])
     text = io.StringIO()

@@ -1,7 +1,7 @@
 """Reading and editing one XMP packet, embedded or in a sidecar."""
 
 from phototagger.xmp.document import MAX_BYTES, MAX_DEPTH, MAX_NODES, XmpError, check_size
-from phototagger.xmp.keywords import has_keyword_list, keywords_in, without_repeats
+from phototagger.xmp.keywords import has_keyword_list, keywords_in, without_repeats, words_of
 from phototagger.xmp.merge import Difference, merge_keywords
 from phototagger.xmp.packet import Packet
 
@@ -17,4 +17,5 @@ __all__ = [
     "keywords_in",
     "merge_keywords",
     "without_repeats",
+    "words_of",
 ]

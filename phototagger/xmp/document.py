@@ -54,7 +54,8 @@ def parse_xml(text: str) -> Element:
     except etree.XMLSyntaxError as error:
         if "Excessive depth" in error.msg:
             raise XmpError(_TOO_DEEP) from error
-        raise XmpError(f"The XMP is damaged: {error.msg}.") from error
+        cause = error.msg.replace("\n", "")
+        raise XmpError(f"The XMP is damaged: {cause}.") from error
     if root.xpath(f"boolean({'/*' * (MAX_DEPTH + 1)})"):
         raise XmpError(_TOO_DEEP)
     return root

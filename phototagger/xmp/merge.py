@@ -55,7 +55,7 @@ def merge_keywords(
     removed = [path for path in before if goes(path)]
     wanted, added = _resolve(wanted, kept)
 
-    drops = _drops(entries, goes, removed, [*kept, *wanted])
+    drops = _drops(entries, goes, removed, kept, wanted)
     left = {
         each: [path for stored, path in entries[each].items() if stored not in drops[each]]
         for each in LISTS
@@ -127,25 +127,26 @@ def _drops(
     entries: Entries,
     goes: Callable[[KeywordPath], bool],
     removed: list[KeywordPath],
-    staying: list[KeywordPath],
+    kept: list[KeywordPath],
+    wanted: list[KeywordPath],
 ) -> dict[KeywordList, set[KeywordPath]]:
     """The stored members that leave each list."""
-    drops = {
-        each: {stored for stored, path in members.items() if goes(path)}
+    internal = (path for members in entries.values() for path in members if is_internal(path))
+    needed = {part for path in (*kept, *wanted, *internal) for part in path}
+    orphaned = words_of(removed) - set(map(fold, needed))
+    respelled = words_of(removed) & words_of(path[-1:] for path in wanted)
+
+    def leaves(keyword_list: KeywordList, path: KeywordPath) -> bool:
+        if keyword_list is not SUBJECT or len(path) > 1:
+            return goes(path)
+        # A flat word leaves with the last path that it echoes, or it would pass for a keyword.
+        word = fold(path[0])
+        return word in orphaned or (word in respelled and path[0] not in needed)
+
+    return {
+        each: {stored for stored, path in members.items() if leaves(each, path)}
         for each, members in entries.items()
     }
-    # A flat word leaves with the last path that it echoes, or it would pass for a keyword.
-    # It also leaves when its keyword is given a new spelling.
-    internal = (path for members in entries.values() for path in members if is_internal(path))
-    needed = {part for path in (*staying, *internal) for part in path}
-    orphaned = words_of(removed) - set(map(fold, needed))
-    respelled = {path[-1] for path in removed} - needed
-    drops[SUBJECT] = {path for path in drops[SUBJECT] if len(path) > 1} | {
-        path
-        for path in entries[SUBJECT]
-        if len(path) == 1 and (path[0] in respelled or fold(path[0]) in orphaned)
-    }
-    return drops
 
 
 def _missing(

@@ -45,7 +45,9 @@ def retag_resources(block: bytes, words: Sequence[str], loose_iptc: bytes | None
     blocks = [data for header, data in resources if header.startswith(_IPTC_RESOURCE)]
     digests = {_digest(old): _digest(retag_iptc(old, words)) for old in blocks}
     if loose_iptc is not None:
-        digests[_digest(loose_iptc)] = _digest(pad_to_longs(retag_iptc(loose_iptc, words)))
+        # Writers differ on whether the digest covers the padding.
+        for old in (loose_iptc, b"".join(map(_pack, _datasets(loose_iptc)))):
+            digests[_digest(old)] = _digest(pad_to_longs(retag_iptc(old, words)))
     parts = []
     for header, data in resources:
         if header.startswith(_IPTC_RESOURCE):

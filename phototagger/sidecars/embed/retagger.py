@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from phototagger.domain.keywords import KeywordPath
-from phototagger.xmp import Packet, keywords_in, merge_keywords
+from phototagger.domain.keywords import KeywordPath, fold
+from phototagger.xmp import Packet, keywords_in, merge_keywords, words_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,9 @@ class Retagger:
         inherited = keywords_in([packet], self.iptc_words)
         own = set(keywords_in([packet]))
         from_iptc = [path for path in inherited if path not in own]
-        # The IPTC block is rewritten from dc:subject, so that gets its words whatever the change.
         merge_keywords(packet, from_iptc, inherited=from_iptc)
         merge_keywords(packet, self.add, self.remove)
-        return packet.to_bytes(), packet.items("dc:subject")
+        words = packet.items("dc:subject")
+        in_paths_only = words_of(keywords_in([packet])) - set(map(fold, words))
+        words += (word for word in self.iptc_words if fold(word) in in_paths_only)
+        return packet.to_bytes(), words

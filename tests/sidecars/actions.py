@@ -1,0 +1,70 @@
+"""What a user does, in terms of this layer, and the outside programs that witness it."""
+
+import json
+import subprocess
+
+from phototagger.domain.export import KeywordChange, Program
+from phototagger.domain.photo import Embedded, Shot
+from phototagger.sidecars import SidecarFinder, plan_export, plan_undo, read_existing, write_edit
+from tests import needs
+from tests.xmp.samples import paths
+
+
+def shot_of(folder, *names, namesakes=()):
+    files = tuple(folder / name for name in names)
+    for file in (*files, *(folder / name for name in namesakes)):
+        if not file.exists():
+            file.touch()
+    raw = next((file for file in files if file.suffix in (".nef", ".dng")), None)
+    return Shot(files, raw, tuple(folder / name for name in namesakes))
+
+
+def inside(shot, embedded):
+    """`embedded` maps file names to their metadata."""
+    return {file: (embedded or {}).get(file.name, Embedded()) for file in shot.files}
+
+
+def plan(shot, *add, remove=(), exported=(), program=Program.DARKTABLE, embedded=None):
+    change = KeywordChange(paths(*add), paths(*remove), paths(*exported))
+    return plan_export(shot, change, program, inside(shot, embedded), SidecarFinder())
+
+
+def export(shot, *add, **options):
+    planned = plan(shot, *add, **options)
+    for edit in planned.edits:
+        write_edit(edit)
+    return planned
+
+
+def undo(planned):
+    for edit in reversed(planned.edits):
+        if reverse := plan_undo(edit):
+            write_edit(reverse)
+
+
+def existing(shot, embedded=None):
+    return read_existing(shot, inside(shot, embedded), SidecarFinder())
+
+
+def sidecars_in(folder):
+    return sorted(path.name for path in folder.iterdir() if path.suffix.lower() == ".xmp")
+
+
+def exiftool(files, *options):
+    """Every value of every file, in one call: {path: {"XMP-dc:Subject": ...}}."""
+    command = [needs.program("exiftool"), "-json", "-a", "-G1", "-struct", "-n", "-b", *options]
+    output = subprocess.run([*command, *files], capture_output=True, check=False).stdout
+    accounts = {account.pop("SourceFile"): account for account in json.loads(output)}
+    about_the_file = ("System:", "File:", "Composite:")
+    return {
+        file: {
+            name: value
+            for name, value in accounts[file.as_posix()].items()
+            if not name.startswith(about_the_file)
+        }
+        for file in files
+    }
+
+
+def as_list(value):
+    return [] if value is None else value if isinstance(value, list) else [value]
