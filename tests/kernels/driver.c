@@ -3,12 +3,13 @@
  *
  *   driver likelihood QUERY_REGIONS EXEMPLARS REGIONS DIMS BETAS P
  *   driver nearest QUERIES ROWS DIMS K
+ *   driver beam EXEMPLARS ENTRIES WORDS DEPTH WIDTH
  */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernels.h"
+#include "beam.h"
 
 static void *input(size_t count, size_t size) {
     void *data = calloc(count, size);
@@ -44,12 +45,33 @@ static void nearest(const Kernels *kernels, char **sizes) {
     fwrite(job.scores, sizeof(float), job.query_count * job.k, stdout);
 }
 
+static void beam(const Kernels *kernels, char **sizes) {
+    Search search = {
+        .kernels = kernels, .tags = {.rows = atoi(sizes[0]), .entries = atoi(sizes[1])},
+        .exemplar_count = atoi(sizes[0]), .words = atoi(sizes[2]), .depth = atoi(sizes[3]),
+        .set_length = atoi(sizes[3]), .width = atoi(sizes[4]),
+    };
+    search.tags.indptr = input(search.tags.rows + 1, sizeof(int32_t));
+    search.tags.indices = input(search.tags.entries, sizeof(int32_t));
+    search.exemplars = input(search.exemplar_count, sizeof(int32_t));
+    search.weights = input(search.exemplar_count, sizeof(double));
+    search.own = input(search.exemplar_count, sizeof(double));
+    search.shared = input(search.exemplar_count, sizeof(double));
+    search.base = search.background = input(search.words, sizeof(double));
+    Tree tree = {0};
+    if (beam_search(&search, &tree)) exit(3);
+    for (size_t level = 0; level < tree.depth; level++)
+        for (size_t i = 0; i < tree.levels[level].count; i++)
+            fwrite(&tree.levels[level].nodes[i].log_p, sizeof(double), 1, stdout);
+}
+
 int main(int argc, char **argv) {
     const Kernels *usable[MAX_INSTRUCTION_SETS];
     usable_kernels(usable);
     fputs(usable[0]->name, stderr);
     if (argc == 8 && strcmp(argv[1], "likelihood") == 0) likelihood(usable[0], argv + 2);
     else if (argc == 6 && strcmp(argv[1], "nearest") == 0) nearest(usable[0], argv + 2);
+    else if (argc == 7 && strcmp(argv[1], "beam") == 0) beam(usable[0], argv + 2);
     else return 1;
     return 0;
 }

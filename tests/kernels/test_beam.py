@@ -27,8 +27,8 @@ def assert_same_tree(tree, expected):
     np.testing.assert_allclose(values(tree), values(expected), rtol=1e-8, atol=1e-300)
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_the_tree_is_the_reference_tree(seed):
+@pytest.mark.parametrize("seed", range(48))
+def test_every_path_grows_the_reference_tree(path, seed):
     rng = np.random.default_rng(seed)
     size = int(rng.choice([3, 17, 260, 1001]))
     words = word_model(rng, size, int(rng.choice([1, 9, 150])))
@@ -49,7 +49,7 @@ def test_the_tree_is_the_reference_tree(seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_wide_beam_is_exhaustive_search(seed):
+def test_a_wide_beam_is_exhaustive_search(path, seed):
     rng = np.random.default_rng(seed)
     words, background = word_model(rng, 8, 12), rng.dirichlet(np.ones(8))
     options = {"allowed": np.arange(8) != 7, "conflicts": conflicts_of(8, [(0, 1)])}

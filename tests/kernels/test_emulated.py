@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from phototagger.kernels import RegionBank, reference
+from phototagger.kernels import RegionBank, Sparse, reference
+from tests.kernels.examples import word_model
 from tests.kernels.test_likelihood import BETAS, tolerance
 from tests.needs import ROOT, program
 
@@ -18,7 +19,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 CORE = ROOT / "phototagger" / "kernels" / "c"
-SOURCES = ["dispatch.c", "nearest.c", "portable.c", "avx2.c", "avx512.c", "neon.c"]
+SOURCES = [path for path in CORE.glob("*.c") if not path.name.startswith("py_")]
 PROCESSORS = {
     "neon": ("aarch64-linux-gnu-gcc", "qemu-aarch64", "cortex-a53"),
     "avx2": ("gcc", "qemu-x86_64", "Haswell"),
@@ -32,7 +33,7 @@ def build(tmp_path_factory):
     def driver(compiler):
         binary = tmp_path_factory.mktemp("driver") / "driver"
         flags = ["-std=c11", "-O2", "-Wall", "-Wextra", "-Werror", "-static", f"-I{CORE}"]
-        sources = [Path(__file__).with_name("driver.c"), *(CORE / name for name in SOURCES)]
+        sources = [Path(__file__).with_name("driver.c"), *SOURCES]
         subprocess.run([program(compiler), *flags, *sources, "-lm", "-o", binary], check=True)
         return binary
 
@@ -72,3 +73,15 @@ def test_dot_products_are_exact(run, rng):
     result = run(["nearest", 6, 31, 96, 31], [queries, rows, np.ones(31, np.float32)], np.float32)
     _, expected = reference.nearest(rows, queries, 31)
     np.testing.assert_array_equal(result, np.float32(expected).ravel())
+
+
+@pytest.mark.parametrize("expected_path", PROCESSORS)
+def test_beam_search_agrees_with_the_reference(run, rng):
+    words = word_model(rng, 50, 30)
+    tags = Sparse.from_rows(map(words.tags.row, words.exemplars))
+    arrays = [tags.indptr, tags.indices, np.arange(30, dtype=np.int32)]
+    arrays += [words.weights, words.own, words.shared, words.base]
+    log_p = run(["beam", 30, len(tags.indices), 50, 4, 11], arrays, np.float64)
+    tree = reference.beam_search(words, words.base, depth=4, width=11, keep_pruned=0)
+    expected = [node.probability for level in tree.levels for node in level]
+    np.testing.assert_allclose(np.exp(log_p), expected)

@@ -71,5 +71,14 @@ INLINE int32_t c_total(codes x) {
 
 #include "dots.h"
 
-const Kernels avx2_kernels = {"avx2", log_likelihoods, dots};
+INLINE void add_scaled(double *to, const double *from, double factor) {
+    for (int i = 0; i < GROUP; i += 4) {
+        __m256d row = _mm256_loadu_pd(from + i), sum = _mm256_loadu_pd(to + i);
+        _mm256_storeu_pd(to + i, _mm256_fmadd_pd(row, _mm256_set1_pd(factor), sum));
+    }
+}
+
+#include "group_sums.h"
+
+const Kernels avx2_kernels = {"avx2", log_likelihoods, dots, group_sums};
 #endif

@@ -70,5 +70,12 @@ INLINE int32_t c_total(codes x) {
 
 #include "dots.h"
 
-const Kernels avx512_kernels = {"avx512", log_likelihoods, dots};
+INLINE void add_scaled(double *to, const double *from, double factor) {
+    __m512d row = _mm512_loadu_pd(from), sum = _mm512_loadu_pd(to);
+    _mm512_storeu_pd(to, _mm512_fmadd_pd(row, _mm512_set1_pd(factor), sum));
+}
+
+#include "group_sums.h"
+
+const Kernels avx512_kernels = {"avx512", log_likelihoods, dots, group_sums};
 #endif

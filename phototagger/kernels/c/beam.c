@@ -12,16 +12,15 @@ const char OUT_OF_MEMORY[] = "Out of memory";
 
 /* The survivors of one level. */
 typedef struct {
-    int32_t *sets;      /* (width, depth) */
-    double *posteriors; /* (width, exemplars) */
+    int32_t *sets; /* (width, depth) */
+    Posteriors posteriors;
 } Beam;
 
 typedef struct {
     const Search *search;
     WordModel model;
     Beam beam, next;
-    double *given;   /* (words,): P(w | the parent's set, f) */
-    double *scratch; /* (exemplars,) */
+    Predictions predictions;
     uint8_t *in_set; /* (words,), all 0 between uses */
 } State;
 
@@ -43,11 +42,12 @@ static bool admit(Level *level, size_t capacity, const Node *node) {
 
 /* Bars the set's own words, their rivals, and each word that would make a set which a better
  * parent makes too: that parent differs from this one by that word alone. */
-static const char *bar_words(State *state, size_t parent, size_t length) {
+static const char *bar_words(State *state, size_t parent, size_t length, double *own) {
+    const size_t stride = state->beam.posteriors.stride;
     const Search *search = state->search;
     const int32_t *set = state->beam.sets + parent * search->depth;
     for (size_t i = 0; i < length; i++) {
-        state->given[set[i]] = 0;
+        own[set[i] * stride] = -HUGE_VAL;
         state->in_set[set[i]] = 1;
         size_t start = 0, end = 0;
         if (search->conflicts.rows && !row_span(&search->conflicts, set[i], &start, &end))
@@ -55,7 +55,7 @@ static const char *bar_words(State *state, size_t parent, size_t length) {
         for (; start < end; start++) {
             const int32_t rival = search->conflicts.indices[start];
             if ((size_t)rival >= search->words) return "A conflict is outside the vocabulary";
-            state->given[rival] = 0;
+            own[rival * stride] = -HUGE_VAL;
         }
     }
     for (size_t earlier = 0; earlier < parent; earlier++) {
@@ -67,7 +67,7 @@ static const char *bar_words(State *state, size_t parent, size_t length) {
                 differences++;
                 word = other[i];
             }
-        if (differences == 1) state->given[word] = 0;
+        if (differences == 1) own[word * stride] = -HUGE_VAL;
     }
     for (size_t i = 0; i < length; i++) state->in_set[set[i]] = 0;
     return NULL;
@@ -94,41 +94,42 @@ static const char *expand(State *state, const Node *parent, size_t index, size_t
                           Level *level, size_t capacity) {
     const Search *search = state->search;
     const bool by_probability = length >= search->set_length;
-    const double *posterior = state->beam.posteriors + index * state->model.exemplars;
-    const double *given = state->given;
-    double greatest = word_probabilities(&state->model, posterior, state->scratch, state->given);
-    const char *error = bar_words(state, index, length);
+    Predictions *predictions = &state->predictions;
+    const size_t place = index % GROUP, stride = state->beam.posteriors.stride;
+    const double shared = predictions->shared[place];
+    const double greatest = state->model.greatest_own + shared * state->model.greatest_base;
+    const double *own = predictions->own + place, *base = state->model.base;
+    const char *error = bar_words(state, index, length, predictions->own + place);
     if (error) return error;
 
     const Node *worst = &level->nodes[capacity - 1];
     double bar = DBL_MIN;
     if (level->count == capacity) bar = entry_bar(state, parent, worst, greatest, by_probability);
-    for (size_t w = 0, words = search->words; w < words; w++) {
-        if (given[w] < bar) continue;
-        Node child = {.word = (int32_t)w, .parent = length ? (int32_t)index : -1};
-        child.given = given[w];
-        child.log_p = parent->log_p + log(given[w]);
+    for (size_t w = 0, words = search->words;; w++) {
+        double given = 0;
+        while (w < words && (given = own[w * stride] + shared * base[w]) < bar) w++;
+        if (w == words) return NULL;
+        Node child = {.word = (int32_t)w, .parent = length ? (int32_t)index : -1, .given = given};
+        child.log_p = parent->log_p + log(given);
         child.log_p0 = parent->log_p0 + log(search->background[w]);
         child.gains = !by_probability && child.log_p > child.log_p0;
         child.score = child.gains ? child.log_p + log(child.log_p - child.log_p0) : child.log_p;
         if (admit(level, capacity, &child) && level->count == capacity)
             bar = entry_bar(state, parent, worst, greatest, by_probability);
     }
-    return NULL;
 }
 
 /* Makes the first `count` nodes of a level the beam. */
 static void advance(State *state, const Level *level, size_t count, size_t length) {
-    const size_t depth = state->search->depth, exemplars = state->model.exemplars;
-    const Beam beam = state->beam, next = state->next;
+    const size_t depth = state->search->depth;
+    Beam beam = state->beam, next = state->next;
     for (size_t i = 0; i < count; i++) {
         const Node *node = &level->nodes[i];
         const size_t parent = length ? (size_t)node->parent : 0;
         memcpy(next.sets + i * depth, beam.sets + parent * depth, length * sizeof(int32_t));
         next.sets[i * depth + length] = node->word;
-        condition_on(&state->model, beam.posteriors + parent * exemplars, node->word, node->given,
-                     next.posteriors + i * exemplars);
     }
+    condition(&state->model, beam.posteriors, level->nodes, count, &next.posteriors);
     state->beam = next;
     state->next = beam;
 }
@@ -138,15 +139,21 @@ static const char *grow(State *state, Tree *tree) {
     const Node root = {0};
     const Node *parents = &root;
     size_t parent_count = 1;
-    memcpy(state->beam.posteriors, state->model.weights, state->model.exemplars * sizeof(double));
+    Posteriors *prior = &state->beam.posteriors;
+    prior->stride = 1;
+    memcpy(prior->values, state->model.weights, state->model.exemplars * sizeof(double));
 
     for (size_t length = 0; length < search->depth; length++) {
         const size_t width = length < search->set_length ? search->width : 1;
         const size_t capacity = width + search->keep_pruned;
         Level level = {.nodes = allocate(1, capacity, sizeof(Node))};
         const char *error = level.nodes ? NULL : OUT_OF_MEMORY;
-        for (size_t i = 0; i < parent_count && !error; i++)
+        for (size_t i = 0; i < parent_count && !error; i++) {
+            if (i % GROUP == 0)
+                predict(search->kernels, &state->model, state->beam.posteriors, i,
+                        &state->predictions);
             error = expand(state, &parents[i], i, length, &level, capacity);
+        }
         if (error || !level.count) {
             free(level.nodes);
             return error;
@@ -160,32 +167,36 @@ static const char *grow(State *state, Tree *tree) {
     return NULL;
 }
 
-static bool allocate_beam(const State *state, Beam *beam) {
-    beam->sets = allocate(state->search->width, state->search->depth, sizeof(int32_t));
-    beam->posteriors = allocate(state->search->width, state->model.exemplars, sizeof(double));
-    return beam->sets && beam->posteriors;
-}
-
 const char *beam_search(const Search *search, Tree *tree) {
     State state = {.search = search};
     const char *error = read_word_model(search, &state.model);
-    if (!error) {
-        tree->levels = allocate(1, search->depth, sizeof(Level));
-        state.given = allocate(1, search->words, sizeof(double));
-        state.scratch = allocate(1, state.model.exemplars, sizeof(double));
-        state.in_set = calloc(search->words + 1, 1);
-        bool allocated = tree->levels && state.given && state.scratch && state.in_set &&
-                         allocate_beam(&state, &state.beam) && allocate_beam(&state, &state.next);
-        error = allocated ? grow(&state, tree) : OUT_OF_MEMORY;
+    if (error) {
+        free_word_model(&state.model);
+        return error;
     }
-    free_word_model(&state.model);
-    free(state.given);
-    free(state.scratch);
+    const size_t places = (search->width + GROUP - 1) / GROUP * GROUP;
+    /* The extra row of each leaves room to start on a cache line. */
+    void *posteriors = allocate(2 * state.model.exemplars + 1, places, sizeof(double));
+    void *predictions = allocate(search->words + 1, GROUP, sizeof(double));
+    int32_t *sets = allocate(2 * search->width, search->depth, sizeof(int32_t));
+    state.in_set = calloc(search->words + 1, 1);
+    tree->levels = allocate(1, search->depth, sizeof(Level));
+    if (posteriors && predictions && sets && state.in_set && tree->levels) {
+        state.beam.sets = sets;
+        state.next.sets = sets + search->width * search->depth;
+        state.beam.posteriors.values = on_cache_line(posteriors);
+        state.next.posteriors.values =
+            state.beam.posteriors.values + state.model.exemplars * places;
+        state.predictions.own = on_cache_line(predictions);
+        error = grow(&state, tree);
+    } else {
+        error = OUT_OF_MEMORY;
+    }
     free(state.in_set);
-    free(state.beam.sets);
-    free(state.beam.posteriors);
-    free(state.next.sets);
-    free(state.next.posteriors);
+    free(sets);
+    free(predictions);
+    free(posteriors);
+    free_word_model(&state.model);
     return error;
 }
 

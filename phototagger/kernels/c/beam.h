@@ -1,4 +1,4 @@
-/* Beam search over tag sets (section 4.2). Nothing here knows about Python. */
+/* Beam search over tag sets (section 4.2). */
 #ifndef BEAM_H
 #define BEAM_H
 
@@ -6,7 +6,7 @@
 
 #include "kernels.h"
 
-/* What a function returns: NULL for success, this, or a message that names the bad input. */
+/* Functions here return NULL for success, or this, or a message that names the bad input. */
 extern const char OUT_OF_MEMORY[];
 
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
 
 /* The caller's arrays. Their lengths are known to agree; their contents are unchecked. */
 typedef struct {
+    const Kernels *kernels;
     Sparse tags, conflicts; /* `conflicts` has a row for each word, or none. */
     const int32_t *exemplars;
     const double *weights, *own, *shared; /* (exemplar_count,) */
@@ -52,7 +53,7 @@ typedef struct {
     size_t exemplars, words, entries;
     double *weights, *own, *shared; /* (exemplars,) */
     double *base;                   /* (words,), 0 for a word that may not be chosen */
-    double greatest_base, least_background;
+    double greatest_own, greatest_base, least_background; /* Bounds for pruning. */
     /* An entry is one word of one exemplar. Those of a word are chained, and -1 ends a chain. */
     int32_t *entry_word, *entry_exemplar, *next_entry; /* (entries,) */
     int32_t *first_entry;                              /* (words,) */
@@ -62,12 +63,24 @@ typedef struct {
 const char *read_word_model(const Search *search, WordModel *model);
 void free_word_model(WordModel *model);
 
-/* given[w] = sum_J posterior[J] P(w|J). Returns a bound on the greatest of them. */
-double word_probabilities(const WordModel *model, const double *posterior, double *scratch,
-                          double *given);
-/* after[J] = before[J] P(word|J) / given, where `given` is the sum of the numerators. */
-void condition_on(const WordModel *model, const double *before, int32_t word, double given,
-                  double *after);
+/* The posteriors P(J | set, f) of a beam's hypotheses, GROUP of them side by side. */
+typedef struct {
+    double *values; /* (groups, exemplars, stride) */
+    size_t stride;  /* GROUP, or 1 for a single hypothesis */
+} Posteriors;
+
+/* P(w | set, f) = own[w][i] + shared[i] base[w], for the i-th hypothesis of a group. */
+typedef struct {
+    double *own; /* (words, stride), with room for GROUP */
+    double shared[GROUP];
+} Predictions;
+
+/* sum_J posterior[J] P(w|J), for the group that starts with hypothesis `first`. */
+void predict(const Kernels *kernels, const WordModel *model, Posteriors posteriors, size_t first,
+             Predictions *out);
+/* Bayes' rule for each node: its parent's posterior[J] P(word|J) / given. */
+void condition(const WordModel *model, Posteriors before, const Node *nodes, size_t count,
+               Posteriors *after);
 
 /* Finds a row's entries. False if the row, or its offsets, are out of range. */
 static inline bool row_span(const Sparse *sparse, int32_t row, size_t *start, size_t *end) {

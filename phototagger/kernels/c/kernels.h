@@ -1,4 +1,4 @@
-/* The kernels that each instruction set supplies. Nothing here knows about Python. */
+/* The kernels that each instruction set supplies. Only the py_ files know about Python. */
 #ifndef KERNELS_H
 #define KERNELS_H
 
@@ -22,6 +22,7 @@
 #if defined(__GNUC__) || defined(__clang__)
 #define PREFETCH(address) __builtin_prefetch((const void *)(address))
 #elif defined(ON_X86)
+#include <xmmintrin.h>
 #define PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
 #else
 #define PREFETCH(address) ((void)0)
@@ -34,6 +35,8 @@ enum {
     CODE_STEP = 32,
     /* One call of `dots` takes at most this many queries. */
     DOT_QUERIES = 4,
+    /* Beam search carries this many hypotheses through one pass over the tags. */
+    GROUP = 8,
     MAX_INSTRUCTION_SETS = 3,
     /* A float's fraction, and the float 1. */
     FRACTION_BITS = 0x007fffff,
@@ -49,6 +52,16 @@ typedef struct {
     double *out; /* (beta_count, exemplars) */
 } Likelihood;
 
+/* Beam search's sums over the exemplars, for GROUP posteriors at once. */
+typedef struct {
+    const double *rows;                         /* (exemplars, GROUP) */
+    const double *own, *shared;                 /* (exemplars,) */
+    const int32_t *entry_word, *entry_exemplar; /* (entries,) */
+    size_t exemplars, entries;
+    double *own_sums;    /* (words, GROUP): each entry adds rows[J] own[J] to its word */
+    double *shared_sums; /* (GROUP,): becomes sum_J rows[J] shared[J] */
+} GroupSums;
+
 typedef struct {
     const char *name;
     /* Eq. 4 for every beta and exemplar. False when memory runs out. */
@@ -56,6 +69,7 @@ typedef struct {
     /* out[q * row_count + r] = queries[q] . rows[r], modulo 2^32. */
     void (*dots)(const int16_t *queries, size_t query_count, const int8_t *rows, size_t row_count,
                  size_t dims, int32_t *out);
+    void (*group_sums)(GroupSums job);
 } Kernels;
 
 extern const Kernels portable_kernels, avx2_kernels, avx512_kernels, neon_kernels;
@@ -76,5 +90,10 @@ typedef struct {
 void find_nearest(const Kernels *kernels, const Nearest *job);
 
 static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+/* The first cache line that starts within an allocation, which needs 64 bytes to spare. */
+static inline void *on_cache_line(void *memory) {
+    return (char *)memory + (64 - (uintptr_t)memory % 64) % 64;
+}
 
 #endif

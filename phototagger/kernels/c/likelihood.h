@@ -9,6 +9,10 @@
 
 enum { VECS = LANES / WIDTH, POWER_ROWS = (ROWS + 1) / 2 };
 
+#ifndef ACROSS_LANES
+#define ACROSS_LANES
+#endif
+
 typedef enum { SQUARE, ABSOLUTE, THREE_QUARTERS, BELOW_TWO, ABOVE_TWO } Power;
 
 INLINE vec add_power(vec sum, vec x, Power power, const Exponent *exponent) {
@@ -30,6 +34,7 @@ INLINE void distance_tile(const float *query, int rows, const float *region, siz
     for (size_t d = 0; d < dims; d++)
         for (int i = 0; i < rows; i++) {
             vec value = v_set(query[i * dims + d]);
+            ACROSS_LANES
             for (int v = 0; v < VECS; v++) {
                 vec x = v_sub(value, v_load(region + d * LANES + v * WIDTH));
                 sums[i][v] = add_power(sums[i][v], x, power, exponent);
@@ -98,6 +103,7 @@ TARGET static void log_means(const Likelihood *job, const float *row, double bet
             float lanes[LANES];
             for (int v = 0; v < VECS; v++) sums[v] = v_set(0);
             for (size_t j = 0; j < job->regions; j++, row += LANES)
+                ACROSS_LANES
                 for (int v = 0; v < VECS; v++) {
                     vec y = v_max(v_mul(v_load(row + v * WIDTH), rate), v_set(-100.0f));
                     sums[v] = v_add(sums[v], v_exp2(y));
@@ -113,9 +119,9 @@ static bool log_likelihoods(const Likelihood *job) {
     const Exponent exponent = make_exponent(job->p);
     const size_t row_bytes = job->regions * LANES * sizeof(float);
     /* The extra row leaves room to start on a cache line. */
-    char *memory = calloc(job->query_regions + 1, row_bytes);
+    void *memory = calloc(job->query_regions + 1, row_bytes);
     if (!memory) return false;
-    float *distances = (float *)(memory + (64 - (uintptr_t)memory % 64) % 64);
+    float *distances = on_cache_line(memory);
 
     for (size_t first = 0; first < job->exemplars; first += LANES) {
         double nearest[LANES];

@@ -62,5 +62,12 @@ INLINE codes c_dot(codes sums, codes a, codes b) {
 
 #include "dots.h"
 
-const Kernels neon_kernels = {"neon", log_likelihoods, dots};
+INLINE void add_scaled(double *to, const double *from, double factor) {
+    for (int i = 0; i < GROUP; i += 2)
+        vst1q_f64(to + i, vfmaq_f64(vld1q_f64(to + i), vld1q_f64(from + i), vdupq_n_f64(factor)));
+}
+
+#include "group_sums.h"
+
+const Kernels neon_kernels = {"neon", log_likelihoods, dots, group_sums};
 #endif

@@ -7,6 +7,11 @@
 #define TARGET
 #define INLINE static ALWAYS_INLINE
 
+/* GCC vectorises a loop over the lanes only if it has not unrolled it first. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define ACROSS_LANES _Pragma("GCC unroll 4")
+#endif
+
 typedef float vec;
 enum { WIDTH = 1, ROWS = 1, TABLE_BITS = 8 };
 
@@ -63,4 +68,10 @@ static void dots(const int16_t *queries, size_t query_count, const int8_t *rows,
         }
 }
 
-const Kernels portable_kernels = {"portable", log_likelihoods, dots};
+INLINE void add_scaled(double *restrict to, const double *restrict from, double factor) {
+    for (int i = 0; i < GROUP; i++) to[i] += from[i] * factor;
+}
+
+#include "group_sums.h"
+
+const Kernels portable_kernels = {"portable", log_likelihoods, dots, group_sums};

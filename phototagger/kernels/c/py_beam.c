@@ -103,7 +103,7 @@ static PyObject *build_winner(const Tree *tree) {
 
 static PyObject *run_search(PyObject *args, PyObject *(*build)(const Tree *)) {
     Buffers buffers = {0};
-    Search search = {0};
+    Search search = {.kernels = active_kernels};
     Tree tree = {0};
     PyObject *result = NULL;
     if (read_search(args, &buffers, &search)) {

@@ -1,15 +1,12 @@
 /* phototagger.kernels._core: checks each buffer, releases the GIL and calls a kernel. */
 #include "py_beam.h"
 
-#include "kernels.h"
-
 static const Kernels *usable[MAX_INSTRUCTION_SETS];
 static size_t usable_count;
-/* Read and written only while the GIL is held. */
-static const Kernels *active;
+const Kernels *active_kernels;
 
 static PyObject *py_instruction_set(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args)) {
-    return PyUnicode_FromString(active->name);
+    return PyUnicode_FromString(active_kernels->name);
 }
 
 static PyObject *py_instruction_sets(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args)) {
@@ -26,7 +23,7 @@ static PyObject *py_select(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!PyArg_ParseTuple(args, "s", &name)) return NULL;
     for (size_t i = 0; i < usable_count; i++)
         if (strcmp(name, usable[i]->name) == 0) {
-            active = usable[i];
+            active_kernels = usable[i];
             return Py_BuildValue("");
         }
     return PyErr_Format(PyExc_ValueError, "This processor cannot run the %s kernels", name);
@@ -57,7 +54,7 @@ static PyObject *py_log_likelihoods(PyObject *Py_UNUSED(module), PyObject *args)
             .query_regions = query.shape[0], .exemplars = out.shape[1], .regions = bank.shape[1],
             .dims = bank.shape[2], .beta_count = betas.shape[0], .p = p, .out = out.data,
         };
-        const Kernels *kernels = active;
+        const Kernels *kernels = active_kernels;
         PyThreadState *thread = PyEval_SaveThread();
         done = kernels->log_likelihoods(&job);
         PyEval_RestoreThread(thread);
@@ -92,7 +89,7 @@ static PyObject *py_nearest(PyObject *Py_UNUSED(module), PyObject *args) {
                 indices.shape[0] == job.query_count && scores.shape[0] == job.query_count,
             "The outputs do not fit the queries and the rows");
     if (!buffers.failed) {
-        const Kernels *kernels = active;
+        const Kernels *kernels = active_kernels;
         PyThreadState *thread = PyEval_SaveThread();
         find_nearest(kernels, &job);
         PyEval_RestoreThread(thread);
@@ -121,7 +118,7 @@ static PyModuleDef definition = {
 
 PyMODINIT_FUNC PyInit__core(void) {
     usable_count = usable_kernels(usable);
-    active = usable[0];
+    active_kernels = usable[0];
     PyObject *module = PyModule_Create(&definition);
     if (module && (PyModule_AddIntMacro(module, LANES) < 0 ||
                    PyModule_AddIntMacro(module, CODE_STEP) < 0))

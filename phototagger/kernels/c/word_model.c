@@ -1,4 +1,4 @@
-/* P(w|J) = own[J] [w in J] + shared[J] base[w], and its expectation over the exemplars. */
+/* Checks and copies the caller's word model. */
 #include <float.h>
 
 #include "beam.h"
@@ -50,38 +50,50 @@ static const char *allocate_exemplars(const Search *search, WordModel *model, si
     return allocated ? NULL : OUT_OF_MEMORY;
 }
 
-const char *read_word_model(const Search *search, WordModel *model) {
-    size_t capacity, start, end, entries = 0;
-    const char *error = read_words(search, model);
-    if (error || (error = allocate_exemplars(search, model, &capacity))) return error;
-
+/* Copies the exemplars that have weight, and each usable word of theirs once. */
+static const char *read_exemplars(const Search *search, WordModel *model, size_t capacity) {
+    const Sparse tags = search->tags;
+    size_t kept = 0, entries = 0, start, end;
+    double total_weight = 0, greatest_own = 0;
     for (size_t k = 0; k < search->exemplar_count; k++) {
-        if (!in_range(search->weights[k])) return "The weights must be finite and not negative";
-        if (!in_range(search->own[k]) || !in_range(search->shared[k]))
+        const double weight = search->weights[k], own = search->own[k], shared = search->shared[k];
+        if (!in_range(weight)) return "The weights must be finite and not negative";
+        if (!in_range(own) || !in_range(shared))
             return "The own and shared values must be finite and not negative";
-        if (search->weights[k] < DBL_MIN) continue;
+        if (weight < DBL_MIN) continue;
         /* Checked again, as another thread may have written to the caller's arrays. */
-        if (!row_span(&search->tags, search->exemplars[k], &start, &end) ||
+        if (!row_span(&tags, search->exemplars[k], &start, &end) ||
             end - start > capacity - entries)
             return BAD_OFFSETS;
 
-        const int32_t exemplar = (int32_t)model->exemplars++, row_start = (int32_t)entries;
-        model->weights[exemplar] = search->weights[k];
-        model->own[exemplar] = search->own[k];
-        model->shared[exemplar] = search->shared[k];
-        for (size_t i = start; i < end; i++) {
-            const int32_t word = search->tags.indices[i];
+        for (const int32_t row_start = (int32_t)entries; start < end; start++) {
+            const int32_t word = tags.indices[start];
             if ((size_t)word >= search->words) return "A tag is outside the vocabulary";
             const int32_t latest = model->first_entry[word];
             if (latest == NOT_USABLE || latest >= row_start) continue;
             model->entry_word[entries] = word;
-            model->entry_exemplar[entries] = exemplar;
+            model->entry_exemplar[entries] = (int32_t)kept;
             model->next_entry[entries] = latest;
             model->first_entry[word] = (int32_t)entries++;
         }
+        model->weights[kept] = weight;
+        model->own[kept] = own;
+        model->shared[kept++] = shared;
+        total_weight += weight;
+        if (own > greatest_own) greatest_own = own;
     }
+    model->exemplars = kept;
     model->entries = entries;
+    /* The first posterior is the weights. Later ones sum to 1. */
+    model->greatest_own = total_weight > 1 ? greatest_own * total_weight : greatest_own;
     return NULL;
+}
+
+const char *read_word_model(const Search *search, WordModel *model) {
+    size_t capacity = 0;
+    const char *error = read_words(search, model);
+    if (!error) error = allocate_exemplars(search, model, &capacity);
+    return error ? error : read_exemplars(search, model, capacity);
 }
 
 void free_word_model(WordModel *model) {
@@ -93,36 +105,4 @@ void free_word_model(WordModel *model) {
     free(model->entry_exemplar);
     free(model->next_entry);
     free(model->first_entry);
-}
-
-/* Eight running sums, since one would wait on each addition. */
-static double dot(const double *a, const double *b, size_t count) {
-    double sums[8] = {0}, total = 0;
-    size_t i = 0;
-    for (; i + 8 <= count; i += 8)
-        for (int lane = 0; lane < 8; lane++) sums[lane] += a[i + lane] * b[i + lane];
-    for (; i < count; i++) total += a[i] * b[i];
-    for (int lane = 0; lane < 8; lane++) total += sums[lane];
-    return total;
-}
-
-double word_probabilities(const WordModel *model, const double *posterior, double *scratch,
-                          double *given) {
-    const double shared = dot(posterior, model->shared, model->exemplars);
-    for (size_t w = 0; w < model->words; w++) given[w] = shared * model->base[w];
-    for (size_t k = 0; k < model->exemplars; k++) scratch[k] = posterior[k] * model->own[k];
-    for (size_t e = 0; e < model->entries; e++)
-        given[model->entry_word[e]] += scratch[model->entry_exemplar[e]];
-    return dot(posterior, model->own, model->exemplars) + shared * model->greatest_base;
-}
-
-void condition_on(const WordModel *model, const double *before, int32_t word, double given,
-                  double *after) {
-    const double base = model->base[word], scale = 1 / given;
-    for (size_t k = 0; k < model->exemplars; k++)
-        after[k] = before[k] * model->shared[k] * base * scale;
-    for (int32_t e = model->first_entry[word]; e >= 0; e = model->next_entry[e]) {
-        const int32_t k = model->entry_exemplar[e];
-        after[k] += before[k] * model->own[k] * scale;
-    }
 }
