@@ -33,6 +33,10 @@ class Decision:
     """The next export has to write it."""
     teaches: bool = True
 
+    @property
+    def is_lesson(self) -> bool:
+        return self.teaches and self.source != Source.BULK and self.state != State.UNKNOWN
+
 
 Decisions = tuple[Decision, ...]
 """All of one photo's decisions."""

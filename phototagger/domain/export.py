@@ -16,6 +16,16 @@ class Program(StrEnum):
     CAPTURE_ONE = "captureone"
 
 
+class Layout(StrEnum):
+    """How much hierarchy an export writes."""
+
+    OWN = "own"
+    """The user's paths as they are, and the model's words flat."""
+    HIERARCHY = "hierarchy"
+    """The model's words below their parents too."""
+    FLAT = "flat"
+
+
 @dataclass(frozen=True, slots=True)
 class KeywordChange:
     """What changed on one shot since its last export. A rename is a removal and an addition."""

@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from phototagger.domain.errors import PhototaggerError
 
@@ -9,6 +10,7 @@ KeywordPath = tuple[str, ...]
 """A keyword below its parents: ("Animals", "dog"). A flat keyword is a path of one."""
 
 
+@lru_cache(maxsize=65536)
 def fold(text: str) -> str:
     """The form in which words are compared: NFC, case folded, single spaces."""
     return unicodedata.normalize("NFC", " ".join(text.split()).casefold())

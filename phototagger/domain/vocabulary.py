@@ -1,7 +1,7 @@
 """The words that a model can suggest, and how they are related."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from phototagger.domain.keywords import Keyword, KeywordPath, fold, path_key
 
@@ -18,8 +18,11 @@ _PLACE_CATEGORIES = {"landmarks", "landscape", "water", "buildings", "interiors"
 class Vocabulary:
     """An ordered set of keywords. Models refer to a keyword by its index."""
 
-    def __init__(self, keywords: Iterable[Keyword]) -> None:
+    def __init__(self, keywords: Iterable[Keyword], kinship: Sequence[KeywordPath] = ()) -> None:
+        """`kinship` gives each keyword a second place, in another hierarchy that also holds."""
         self.keywords = tuple(keywords)
+        self._kinship = kinship
+        self._by_kinship = {path_key(path): i for i, path in enumerate(kinship) if path}
         self._by_path = {path_key(keyword.path): i for i, keyword in enumerate(self.keywords)}
         self._by_word: dict[str, int] = {}
         # A name outranks a synonym, and a keyword outranks a category.
@@ -54,9 +57,10 @@ class Vocabulary:
         return min(matches, key=lambda index: self[index].is_category, default=exact)
 
     def ancestors(self, index: int) -> list[int]:
-        path = self[index].path
-        found = (self._by_path.get(path_key(path[:depth])) for depth in range(1, len(path)))
-        return [ancestor for ancestor in found if ancestor is not None]
+        found = _above(self[index].path, self._by_path)
+        if self._kinship:
+            found += _above(self._kinship[index], self._by_kinship)
+        return [ancestor for ancestor in dict.fromkeys(found) if ancestor != index]
 
     def conflicts(self) -> list[set[int]]:
         """For each keyword, those that may not stand beside it: kin, and words for one thing."""
@@ -85,6 +89,16 @@ class Vocabulary:
         return wanted in (None, category) or (
             wanted == "landmarks" and category in _PLACE_CATEGORIES
         )
+
+
+def is_filed_as_name(path: KeywordPath) -> bool:
+    """Whether a keyword stands where users keep the names of people, pets and places."""
+    return len(path) > 1 and fold(path[0]) in _HEADINGS_OF_NAMES
+
+
+def _above(path: KeywordPath, indices: Mapping[str, int]) -> list[int]:
+    keys = (path_key(path[:depth]) for depth in range(1, len(path)))
+    return [indices[key] for key in keys if key in indices]
 
 
 def _forms(word: str) -> list[str]:

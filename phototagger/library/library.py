@@ -3,6 +3,7 @@
 import json
 import logging
 import secrets
+import time
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from phototagger.library.journal import Journal
 from phototagger.library.photos import Photos
 
 FILE_NAME = "library.sqlite"
+_BACKUP_SECONDS = 600
 _log = logging.getLogger(__name__)
 
 
@@ -27,6 +29,7 @@ class Library:
         self._backups = Backups(folder / "backups")
         self._db, self.notice = opening.open_database(self.path, self._backups)
         self._backed_up_at = 0
+        self._next_backup = time.monotonic() + _BACKUP_SECONDS
         self.photos = Photos(self._db)
         self.decisions = DecisionStore(self._db)
         self.exemplars = Exemplars(self._db)
@@ -63,7 +66,13 @@ class Library:
                 ) from error
         copy_database(self.path, destination)
 
-    def back_up_automatically(self) -> None:
+    def back_up_now_and_then(self) -> None:
+        """For a long run to call whenever it is idle."""
+        if time.monotonic() > self._next_backup:
+            self._next_backup = time.monotonic() + _BACKUP_SECONDS
+            self._back_up_automatically()
+
+    def _back_up_automatically(self) -> None:
         """Keep the automatic backup fresh. A failure must not stop the work that it protects."""
         if self._db.changes == self._backed_up_at:
             return
@@ -81,5 +90,5 @@ class Library:
             _log.warning("The automatic backup of the library failed: %s", error)
 
     def close(self) -> None:
-        self.back_up_automatically()
+        self._back_up_automatically()
         self._db.close()

@@ -52,6 +52,11 @@ class Photos:
         )
         return tuple(unpack_path(path) for (path,) in rows)
 
+    def all_paths(self) -> list[Path]:
+        """The first file of every photo."""
+        rows = self._db.rows("SELECT path FROM files WHERE position = 0")
+        return [unpack_path(path) for (path,) in rows]
+
     def set_reviewed(self, flags: Iterable[tuple[int, bool]]) -> None:
         self._db.run_many("UPDATE photos SET reviewed = ?2 WHERE id = ?1", list(flags))
 
@@ -170,9 +175,9 @@ class Photos:
             if alone:
                 self._inherit(photo_id, alone)
         self._db.run("UPDATE files SET position = NULL WHERE photo_id = ?", photo_id)
-        for position, path in enumerate(map(pack_path, shot.files)):
-            self._db.run("UPDATE files SET position = NULL WHERE path = ?", path)
-            self._db.run("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", path, photo_id, position)
+        for position, name in enumerate(map(pack_path, shot.files)):
+            self._db.run("UPDATE files SET position = NULL WHERE path = ?", name)
+            self._db.run("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", name, photo_id, position)
 
 
 def _is_other(path: Path, shot: Shot) -> bool:

@@ -1,0 +1,5 @@
+import sys
+
+from phototagger.cli import main
+
+sys.exit(main())

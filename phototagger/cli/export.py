@@ -1,0 +1,101 @@
+"""phototagger export, and phototagger undo-export"""
+
+import sys
+from argparse import Namespace
+
+from phototagger.cli.console import OK, Meter, count, report_problems, say
+from phototagger.cli.opening import open_workspace
+from phototagger.domain.export import Layout, Program
+from phototagger.domain.keywords import format_path
+from phototagger.domain.photo import Problem
+from phototagger.sidecars import program_title, reload_steps
+from phototagger.workflow.copies import save_copies, save_table
+from phototagger.workflow.export import Exporter, Report, undo_export
+from phototagger.workflow.one_shot import read_photos
+from phototagger.workflow.session import Photo
+from phototagger.workflow.workspace import Workspace
+
+_FIRST_CHOICE = Program.DARKTABLE
+"""Its sidecar, photo.jpg.xmp, is the one that most programs read."""
+
+
+def run(arguments: Namespace) -> int:
+    with open_workspace() as workspace, Meter() as meter:
+        session = read_photos(workspace, arguments.paths, progress=meter).session
+        photos = [photo for photo in session.photos if photo.is_read]
+        layout = Layout(arguments.layout or workspace.settings.layout)
+        if arguments.layout and not arguments.dry_run:
+            workspace.change_settings(layout=layout)
+        report = Report()
+        if arguments.csv:
+            if not arguments.dry_run:
+                save_table(photos, arguments.csv, layout)
+            say(f"{_verb(arguments)} {count(len(photos), 'photo')} to {arguments.csv}.")
+        elif arguments.copies:
+            folder, dry_run = arguments.copies, arguments.dry_run
+            report = save_copies(workspace, photos, folder, layout, meter, dry_run=dry_run)
+            _print(report)
+            say(f"{_verb(arguments)} {count(len(report.changes), 'tagged photo')} to {folder}.")
+        else:
+            report = _to_sidecars(workspace, photos, layout, arguments, meter)
+    unread = [Problem(photo.shot.path, photo.problem) for photo in session.photos if photo.problem]
+    unfound = [Problem(path, cause) for path, cause in session.scan_problems.items()]
+    return report_problems([*unfound, *unread, *report.problems])
+
+
+def undo(arguments: Namespace) -> int:
+    with open_workspace() as workspace, Meter() as meter:
+        report = undo_export(workspace, meter)
+    if report is None:
+        say("There is no export to undo.")
+        return OK
+    _print(report)
+    say(f"Restored {count(len(report.changes), 'sidecar')}. Your decisions are kept, unexported.")
+    return report_problems(report.problems)
+
+
+def _to_sidecars(
+    workspace: Workspace, photos: list[Photo], layout: Layout, arguments: Namespace, meter: Meter
+) -> Report:
+    chosen = arguments.program or workspace.settings.program or _ask_for_program()
+    if not chosen:
+        say(f"Exporting for {program_title(_FIRST_CHOICE)}. Name another program with --for.")
+    elif not arguments.dry_run:
+        workspace.change_settings(program=Program(chosen))
+    program = Program(chosen or _FIRST_CHOICE)
+    exporter = Exporter(workspace, program, layout)
+    report = exporter.preview(photos, meter)
+    for warning, photo_count in report.warning_counts():
+        first = next(w.path for w in report.warnings if w.cause == warning)
+        others = f" and {count(photo_count - 1, 'other')}" if photo_count > 1 else ""
+        say(f"Warning: {first}{others}: {warning}")
+    if not arguments.dry_run:
+        report = exporter.export(photos, meter)
+    _print(report)
+    say(f"{_verb(arguments)} {count(len(report.changes), 'sidecar')} for {program_title(program)}.")
+    if report.changes and not arguments.dry_run:
+        say(reload_steps(program))
+    return report
+
+
+def _ask_for_program() -> Program | None:
+    choices = ", ".join(Program)
+    while sys.stdin and sys.stdin.isatty():
+        print(f"Which program reads your photos? ({choices}) ", end="", file=sys.stderr, flush=True)
+        answer = sys.stdin.readline().replace(" ", "").strip().lower()
+        if not answer or answer in list(Program):
+            return Program(answer) if answer else None
+    return None
+
+
+def _verb(arguments: Namespace) -> str:
+    return "Would write" if arguments.dry_run else "Wrote"
+
+
+def _print(report: Report) -> None:
+    for change in report.changes:
+        signed = [("+", change.added), ("-", change.removed)]
+        keywords = ", ".join(sign + format_path(path) for sign, paths in signed for path in paths)
+        print(
+            f"{change.path}{' (new)' if change.is_new else ''}: {keywords or 'existing keywords'}"
+        )

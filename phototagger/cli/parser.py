@@ -1,0 +1,249 @@
+"""The command line's grammar. Scripts depend on it: names are added, never changed."""
+
+import argparse
+import difflib
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from phototagger.domain.export import Layout, Program
+
+_DESCRIPTION = """\
+Suggests keywords for your photos, on your own machine, and exports them to XMP sidecars.
+With no command it opens the window. A PATH is a photo, or a folder that is searched to any depth.
+"""
+_EPILOG = "Exit status: 0 for success, 1 when some file failed, 2 for a wrong call."
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    """The result's `handler` names a module of this package, and after a colon its function."""
+    parser, commands = _commands()
+    words = [word for word in argv if word != "--offline"]
+    if words and words[0] in commands:
+        # Options and paths may come in any order, except where there are subcommands.
+        command, rest = commands[words[0]], [*words[1:], *(set(argv) - set(words))]
+        nested = words[0] in ("models", "keywords", "library")
+        return command.parse_args(rest) if nested else command.parse_intermixed_args(rest)
+    arguments = parser.parse_intermixed_args(argv)
+    for path in arguments.paths:
+        if not path.exists():
+            close = difflib.get_close_matches(str(path), commands, n=1)
+            hint = f" Did you mean `{close[0]}`?" if close else ""
+            parser.error(f"{path} is neither a command nor a photo or folder.{hint}")
+    return arguments
+
+
+def _commands() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    commands: dict[str, argparse.ArgumentParser] = {}
+
+    def command(name: str, handler: str, summary: str) -> argparse.ArgumentParser:
+        parser = argparse.ArgumentParser(f"phototagger {name}", description=summary, epilog=_EPILOG)
+        parser.set_defaults(handler=handler)
+        _add_offline(parser)
+        commands[name] = parser
+        return parser
+
+    _suggest(
+        command("suggest", "suggest", "print suggested tags; writes nothing beside the photos")
+    )
+    _tag(command("tag", "tag", "record decisions about keywords"))
+    _export(command("export", "export", "write decisions to XMP sidecars"))
+    command("undo-export", "export:undo", "take back the last export's changes")
+    _search(command("search", "search", "find photos by a description"))
+    _train(command("train", "train", "train a model on photos that have keywords"))
+    _evaluate(command("evaluate", "evaluate", "score a model against a label file"))
+    _models(command("models", "models", "list and choose models; install the encoder"))
+    _keywords(command("keywords", "keywords", "your keyword list, and what was learned"))
+    _library(command("library", "library", "back up or restore your decisions"))
+    listing = "".join(f"  {name:<13}{c.description}\n" for name, c in commands.items())
+    parser = argparse.ArgumentParser(
+        "phototagger",
+        usage="phototagger [PATH ...]\n       phototagger COMMAND [--help] ...",
+        description=f"{_DESCRIPTION}\ncommands:\n{listing}",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.set_defaults(handler="window")
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="what the window opens")
+    parser.add_argument(
+        "--version", action="version", version=f"phototagger {version('phototagger')}"
+    )
+    _add_offline(parser)
+    return parser, commands
+
+
+def _suggest(parser: argparse.ArgumentParser) -> None:
+    _add_paths(parser)
+    _add_json(parser)
+    amount = parser.add_mutually_exclusive_group()
+    amount.add_argument("--top", type=_positive, metavar="N", help="exactly N tags, best first")
+    amount.add_argument(
+        "--threshold", type=_probability, metavar="P", help="lower for more tags, higher for surer"
+    )
+    _add_model(parser)
+    _add_keyword_list(parser)
+
+
+def _tag(parser: argparse.ArgumentParser) -> None:
+    _add_paths(parser)
+    for flag, summary in (
+        ("--add", "accept a keyword, which may be a path: Animals|Dog"),
+        ("--reject", "reject a suggestion; never removes an existing keyword"),
+        ("--remove", "take an existing keyword out at the next export"),
+    ):
+        parser.add_argument(flag, action="append", default=[], metavar="KEYWORD", help=summary)
+    parser.add_argument(
+        "--accept-above",
+        type=_probability,
+        metavar="P",
+        help="accept every undecided suggestion of at least this confidence",
+    )
+    _add_model(parser)
+    _add_keyword_list(parser)
+
+
+def _export(parser: argparse.ArgumentParser) -> None:
+    _add_paths(parser)
+    parser.add_argument(
+        "--for",
+        dest="program",
+        type=str.lower,
+        choices=[str(program) for program in Program],
+        help="the program that will read the sidecars; it is remembered",
+    )
+    parser.add_argument("--dry-run", action="store_true", help="show the changes, write nothing")
+    parser.add_argument(
+        "--layout",
+        choices=[str(layout) for layout in Layout],
+        help="keep only your own hierarchy, add the model's, or write flat words; it is remembered",
+    )
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument(
+        "--copies", type=Path, metavar="FOLDER", help="save copies with embedded keywords instead"
+    )
+    instead.add_argument("--csv", type=Path, metavar="FILE", help="write a table instead")
+
+
+def _search(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("text", metavar="TEXT", help="what the photo shows, in any language")
+    parser.add_argument(
+        "paths", nargs="*", type=Path, metavar="PATH", help="default: all photos seen before"
+    )
+    _add_json(parser)
+    parser.add_argument("--top", type=_positive, metavar="N", help="at most N photos")
+
+
+def _train(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "source",
+        type=Path,
+        metavar="LABELS.tsv|FOLDER",
+        help="a label file, or photos that have keywords, a subfolder to a style",
+    )
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="FILE", help="the model to write"
+    )
+    parser.add_argument("--features", choices=["grid", "dct", "sift", "siglip"])
+    parser.add_argument("--method", choices=["crm", "bs-crm", "plsa"])
+
+
+def _evaluate(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("labels", type=Path, metavar="LABELS.tsv", help="its test rows are scored")
+    _add_model(parser)
+    _add_json(parser)
+    parser.add_argument("--top", type=_positive, default=5, metavar="N", help="tags a photo (5)")
+
+
+def _models(parser: argparse.ArgumentParser) -> None:
+    action = _actions(parser, "models")
+    action("list", "show", "list the models and the state of the encoder (the default)")
+    action("use", "use", "make a model the default").add_argument("model", metavar="NAME|FILE")
+    download = action("download", "download", "download the image encoder")
+    install = action("install", "install", "install the encoder from a folder, with no network")
+    install.add_argument("folder", type=Path, metavar="FOLDER")
+    for each in (download, install):
+        each.add_argument("--text", action="store_true", help="the text encoder too")
+
+
+def _keywords(parser: argparse.ArgumentParser) -> None:
+    action = _actions(parser, "keywords")
+    action("list", "show", "show what was learned, and what is blocked (the default)")
+    importing = action("import", "import_list", "add a Lightroom or plain list to your keywords")
+    importing.add_argument("--only", action="store_true", help="suggest from your list alone")
+    exporting = action("export", "export_list", "write your keywords as a Lightroom list")
+    for each in (importing, exporting):
+        each.add_argument("file", type=Path, metavar="FILE")
+    action("clear", "clear_list", "empty your keyword list; photos keep their keywords")
+    action("block", "block", "never suggest a keyword").add_argument("keyword", metavar="KEYWORD")
+    action("unblock", "unblock", "allow it again").add_argument("keyword", metavar="KEYWORD")
+    forget = action("forget", "forget", "stop learning from past decisions; the tags stay")
+    which = forget.add_mutually_exclusive_group(required=True)
+    which.add_argument("keyword", nargs="?", metavar="KEYWORD")
+    which.add_argument("--all", action="store_true")
+    rename = action("rename", "rename", "rename or merge a keyword on every photo")
+    rename.add_argument("old", metavar="OLD")
+    rename.add_argument("new", metavar="NEW")
+
+
+def _library(parser: argparse.ArgumentParser) -> None:
+    action = _actions(parser, "library")
+    action("where", "show", "show where things are stored (the default)")
+    backup = action("backup", "back_up", "copy the library to one file")
+    restore = action("restore", "restore", "make a backup the library; the old one is kept")
+    for each in (backup, restore):
+        each.add_argument("file", type=Path, metavar="FILE")
+
+
+def _actions(parser: argparse.ArgumentParser, module: str) -> Any:
+    parser.set_defaults(handler=f"{module}:show")
+    subparsers = parser.add_subparsers(metavar="ACTION")
+
+    def action(name: str, function: str, summary: str) -> argparse.ArgumentParser:
+        child = subparsers.add_parser(name, help=summary, description=summary)
+        child.set_defaults(handler=f"{module}:{function}")
+        _add_offline(child)
+        return child
+
+    return action
+
+
+def _add_paths(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a photo or a folder")
+
+
+def _add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON, one object a line")
+
+
+def _add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", metavar="NAME|FILE", help="see `phototagger models`")
+
+
+def _add_keyword_list(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--keywords",
+        type=Path,
+        metavar="FILE",
+        help="suggest only these: one a line, or Lightroom's keyword list",
+    )
+
+
+def _add_offline(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--offline", action="store_true", help="never download anything")
+
+
+def _positive(text: str) -> int:
+    if not (text.isdecimal() and int(text) > 0):
+        raise argparse.ArgumentTypeError(f"{text} is not a whole number above 0")
+    return int(text)
+
+
+def _probability(text: str) -> float:
+    try:
+        value = float(text.removesuffix("%").replace(",", ".")) / (100 if "%" in text else 1)
+    except ValueError:
+        value = -1
+    if not 0 <= value <= 1:
+        raise argparse.ArgumentTypeError(f"{text} is not between 0 and 1")
+    return value

@@ -1,0 +1,39 @@
+"""phototagger search"""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+
+from phototagger.cli.console import Meter, UsageError, report_problems, say
+from phototagger.cli.opening import open_workspace, with_encoder
+from phototagger.domain.photo import Problem
+from phototagger.workflow.engine import Engine
+from phototagger.workflow.one_shot import read_photos
+from phototagger.workflow.search import search_library, search_session
+from phototagger.workflow.settings import DEFAULT_MODEL
+from phototagger.workflow.workspace import Workspace
+
+
+def run(arguments: Namespace) -> int:
+    if not arguments.text.strip():
+        raise UsageError("Say what to search for.")
+    with open_workspace() as workspace:
+        found, problems = with_encoder(workspace, arguments, lambda: _search(workspace, arguments))
+    for path, score in found[: arguments.top]:
+        print(json.dumps({"path": str(path), "score": round(score, 4)}) if arguments.json else path)
+    if not found:
+        say("No photo fits that description.")
+    return report_problems(problems)
+
+
+def _search(
+    workspace: Workspace, arguments: Namespace
+) -> tuple[list[tuple[Path, float]], list[Problem]]:
+    if not arguments.paths:
+        return search_library(workspace, arguments.text), []
+    with Meter() as meter:
+        engine = Engine.open(workspace, DEFAULT_MODEL, progress=meter)
+        session = read_photos(workspace, arguments.paths, engine, progress=meter).session
+    is_empty = not any(photo.digest for photo in session.photos)
+    found = [] if is_empty else search_session(session, arguments.text)
+    return [(session.photos[key].shot.path, score) for key, score in found], session.problems()

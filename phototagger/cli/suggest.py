@@ -1,0 +1,63 @@
+"""phototagger suggest"""
+
+import json
+from argparse import Namespace
+
+from phototagger.cli.console import OK, Meter, report_problems, say
+from phototagger.cli.opening import open_engine, open_workspace, with_encoder
+from phototagger.models import Request
+from phototagger.workflow.one_shot import PhotoResult, read_photos, results
+
+
+def run(arguments: Namespace) -> int:
+    with open_workspace() as workspace:
+        engine = open_engine(workspace, arguments)
+        threshold = arguments.threshold
+        request = Request(
+            workspace.settings.threshold if threshold is None else threshold, arguments.top
+        )
+        with Meter() as meter:
+            session = with_encoder(
+                workspace,
+                arguments,
+                lambda: read_photos(workspace, arguments.paths, engine, request, meter).session,
+            )
+    for notice in session.take_changes().notices:
+        say(notice)
+    heading = None
+    for result in results(session):
+        if arguments.json:
+            print(json.dumps(_as_json(result)))
+        elif result.style and not result.error:
+            if heading != (result.path.parent, result.style):
+                heading = (result.path.parent, result.style)
+                print(f"{result.path.parent}: {result.style.name} ({result.style.confidence:.0%})")
+            print(f"  {result.path.name}: {_as_text(result)}")
+    if not (session.photos or session.problems()):
+        say("No photos were found.")
+        return OK
+    return report_problems(session.problems())
+
+
+def _as_json(result: PhotoResult) -> dict[str, object]:
+    if result.error or not result.style:
+        return {"path": str(result.path), "error": result.error}
+    return {
+        "path": str(result.path),
+        "style": {"name": result.style.name, "confidence": round(result.style.confidence, 4)},
+        "tags": [
+            {
+                "name": tag.name,
+                "path": tag.parents + tag.path,
+                "confidence": round(tag.confidence, 4),
+            }
+            for tag in result.tags
+        ],
+        "existing": list(result.existing),
+        "files": [str(file) for file in result.files],
+    }
+
+
+def _as_text(result: PhotoResult) -> str:
+    tags = ", ".join(f"{tag.name} {tag.confidence:.0%}" for tag in result.tags) or "no suggestions"
+    return f"{tags} (has: {', '.join(result.existing)})" if result.existing else tags

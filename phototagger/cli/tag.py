@@ -1,0 +1,51 @@
+"""phototagger tag"""
+
+from argparse import Namespace
+
+from phototagger.cli.console import Meter, UsageError, blaming_the_call, count, report_problems, say
+from phototagger.cli.opening import open_engine, open_workspace, with_encoder
+from phototagger.domain.keywords import format_path, parse_path
+from phototagger.models import Request
+from phototagger.workflow.one_shot import read_photos
+from phototagger.workflow.review import Review
+from phototagger.workflow.tags import among
+
+
+def run(arguments: Namespace) -> int:
+    _check(arguments)
+    least = arguments.accept_above
+    with open_workspace() as workspace, Meter() as meter:
+        engine = None if least is None else open_engine(workspace, arguments)
+        threshold = workspace.settings.threshold
+        request = Request(threshold if least is None else min(threshold, least))
+        pipeline = with_encoder(
+            workspace,
+            arguments,
+            lambda: read_photos(workspace, arguments.paths, engine, request, meter),
+        )
+        session, review = pipeline.session, Review(pipeline)
+        keys = [photo.key for photo in session.photos if photo.is_read]
+        review.decide(
+            keys,
+            accept=[review.resolve(text) for text in arguments.add],
+            reject=[review.resolve(text) for text in arguments.reject],
+            remove=[parse_path(text) for text in arguments.remove],
+        )
+        if least is not None:
+            review.accept_above(keys, least)
+    changed = {key for step in review.history.done for key in step.keys}
+    print(f"Changed the tags of {len(changed):,} of {count(len(keys), 'photo')}.")
+    if any(session.photos[key].unexported for key in changed):
+        say("`phototagger export` writes them to sidecars.")
+    return report_problems(session.problems())
+
+
+def _check(arguments: Namespace) -> None:
+    with blaming_the_call():
+        added = [parse_path(text) for text in arguments.add]
+        refused = [parse_path(text) for text in arguments.reject + arguments.remove]
+    if not (added or refused) and arguments.accept_above is None:
+        raise UsageError("Give at least one of --add, --reject, --remove and --accept-above.")
+    for path in added:
+        if among(path, refused):
+            raise UsageError(f"`{format_path(path)}` cannot be both added and taken away.")

@@ -1,0 +1,31 @@
+"""SigLIP 2 as a feature extractor: a picture is one region."""
+
+import threading
+
+from phototagger.domain.arrays import Floats, Pixels
+from phototagger.features.siglip import ENCODER_ID, EncoderStore, ImageEncoder
+
+
+class EmbeddingExtractor:
+    """Loads the encoder on first need, so a folder that was seen before never pays for it."""
+
+    id = ENCODER_ID
+
+    def __init__(self, store: EncoderStore) -> None:
+        self._store = store
+        self._encoder: ImageEncoder | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def encoder(self) -> ImageEncoder:
+        with self._lock:
+            # One thread a call: a photo on each core scales better than all cores on one photo.
+            self._encoder = self._encoder or self._store.image_encoder(threads=1)
+            return self._encoder
+
+    @property
+    def notice(self) -> str | None:
+        return self._encoder.notice if self._encoder else None
+
+    def extract(self, image: Pixels) -> Floats:
+        return self.encoder.encode(image)[None]

@@ -1,0 +1,96 @@
+"""What the relevance model and PLSA have in common."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol, Self
+
+from numpy.typing import NDArray
+
+from phototagger.domain.arrays import Bools, Doubles, Floats, Ints
+from phototagger.domain.beam import BeamTree
+from phototagger.domain.suggestion import Scene, Topic
+from phototagger.domain.vocabulary import Vocabulary
+from phototagger.kernels import Sparse
+from phototagger.models.style import Styles
+
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Evidence:
+    """What a model makes of one photo."""
+
+    logits: Floats
+    """(V,) the log odds that each word is right."""
+    support: Floats
+    """(V,) the share of the neighbours that carry each word, or PLSA's P(t|d)."""
+    sources: Ints
+    """The neighbours, or the topics."""
+    weights: Doubles
+    """Their probabilities given the photo."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Choice:
+    """The terms on which one photo's tags are chosen.
+
+    The arrays may be longer than the model's vocabulary, since the user's own words follow it.
+    """
+
+    count: int
+    confidence: Doubles
+    """With the votes of the user's own photos."""
+    allowed: Bools
+    conflicts: Sparse
+    width: int | None = None
+    """A beam width in place of the model's."""
+
+    def independent(self) -> tuple[int, ...]:
+        """The surest allowed words that do not conflict, each chosen on its own."""
+        candidates = self.allowed.nonzero()[0]
+        chosen: list[int] = []
+        barred: set[int] = set()
+        for word in candidates[(-self.confidence[candidates]).argsort(kind="stable")].tolist():
+            if len(chosen) == self.count:
+                break
+            if word not in barred:
+                chosen.append(word)
+                barred.update(self.conflicts.row(word).tolist())
+        return tuple(chosen)
+
+
+class Annotator(Protocol):
+    """Features are raw, as an extractor gives them: (photos, regions, dimensions)."""
+
+    kind: ClassVar[str]
+    """Its name in a model file."""
+
+    @property
+    def vocabulary(self) -> Vocabulary: ...
+
+    @property
+    def styles(self) -> Styles: ...
+
+    def style_evidence(self, features: Floats) -> Doubles:
+        """log P(f|s) - log P(f|background), as (photos, styles)."""
+
+    def weigh(self, features: Floats, posterior: Doubles) -> list[Evidence]:
+        """For photos of one batch, whose P(s|B) is `posterior`."""
+
+    def choose(self, evidence: Evidence, choice: Choice) -> tuple[int, ...]: ...
+
+    def trace(self, evidence: Evidence, choice: Choice) -> BeamTree:
+        """The search behind `choose`, or an empty tree if it chooses words one by one."""
+
+    def scenes(self, evidence: Evidence, word: int) -> tuple[Scene, ...]:
+        """The nearest exemplars that carry a word."""
+
+    def topics(self, evidence: Evidence) -> tuple[Topic, ...]: ...
+
+    def pack(self) -> tuple[dict[str, Any], Arrays]:
+        """Plain JSON values and arrays, from which `unpack` makes an equal model."""
+
+    @classmethod
+    def unpack(
+        cls, vocabulary: Vocabulary, styles: Styles, values: dict[str, Any], arrays: Arrays
+    ) -> Self:
+        """Raises ValueError, KeyError or TypeError for parts that do not fit together."""

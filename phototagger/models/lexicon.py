@@ -1,0 +1,54 @@
+"""A relevance model's words: which exemplars carry each, and what each means as a text."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from phototagger.domain.arrays import Doubles, Floats, Ints
+from phototagger.domain.vocabulary import Vocabulary
+from phototagger.kernels import Sparse
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    vocabulary: Vocabulary
+    tags: Sparse
+    """The words of each exemplar."""
+    vectors: Floats | None = None
+    """(V, dimensions) each word's text embedding, in a model that has a text encoder."""
+    rivals: Floats | None = None
+    """The embeddings over which q(w|f) is normalised, if not `vectors`. A user's short list is
+    still weighed against the model's whole vocabulary, so that its confidences stay honest."""
+
+    @cached_property
+    def lengths(self) -> Doubles:
+        """Each exemplar's number of words."""
+        return np.diff(self.tags.indptr).astype(np.float64)
+
+    @cached_property
+    def counts(self) -> Doubles:
+        """Each word's number of exemplars, but at least one."""
+        counts = np.bincount(self.tags.indices, minlength=len(self.vocabulary))
+        return np.maximum(counts, 1).astype(np.float64)
+
+    @cached_property
+    def background(self) -> Doubles:
+        """p_v, the relative frequency of each word."""
+        return self.counts / float(self.counts.sum())
+
+    @cached_property
+    def matrix(self) -> "sparse.csr_array[np.float32, tuple[int, int]]":
+        """[w ∈ J], as (J, V)."""
+        ones = np.ones(len(self.tags.indices), np.float32)
+        shape = (len(self.tags), len(self.vocabulary))
+        return sparse.csr_array((ones, self.tags.indices, self.tags.indptr), shape)
+
+    def support(self, neighbours: Ints, weights: Doubles) -> Floats:
+        """Σ_J P(J|f) [w ∈ J] for (n, K) neighbours, as (n, V)."""
+        rows, each = neighbours.shape
+        starts = np.arange(rows + 1, dtype=np.int32) * each
+        parts = (weights.ravel().astype(np.float32), neighbours.ravel(), starts)
+        shares: Floats = (sparse.csr_array(parts, (rows, len(self.tags))) @ self.matrix).toarray()
+        return shares

@@ -1,0 +1,131 @@
+"""A model as one file: a zip of `model.json` and .npy arrays. It never holds a pickle."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from phototagger.domain.errors import PhototaggerError, describe
+from phototagger.domain.features import FeatureSpec
+from phototagger.domain.keywords import Keyword
+from phototagger.domain.vocabulary import Vocabulary
+from phototagger.models.annotator import Annotator, Arrays
+from phototagger.models.model import Model
+from phototagger.models.relevance import RelevanceModel
+from phototagger.models.scaling import Scaling
+from phototagger.models.style import Styles
+
+SUFFIX = ".ptmodel"
+VERSION = 1
+_FORMAT = "phototagger model"
+_HEADER = "model.json"
+_MOST_BYTES = 8 << 30
+_ANNOTATORS: tuple[type[Annotator], ...] = (RelevanceModel,)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+_MISFIT = (ValueError, KeyError, TypeError, IndexError, AttributeError)
+
+
+def save_model(model: Model, path: Path) -> None:
+    """The file appears whole or not at all, and equal models give equal bytes."""
+    values, learned = model.annotator.pack()
+    header = {
+        "format": _FORMAT,
+        "version": VERSION,
+        "description": model.description,
+        "features": model.features.name,
+        "kind": model.annotator.kind,
+        "styles": asdict(model.annotator.styles),
+        "keywords": [asdict(keyword) for keyword in model.annotator.vocabulary],
+        "annotator": values,
+    }
+    groups = {
+        "features": model.features.arrays,
+        "likeness": model.likeness.pack(),
+        "annotator": learned,
+    }
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        try:
+            with zipfile.ZipFile(draft, "w") as archive:
+                archive.writestr(_entry(_HEADER), json.dumps(header, allow_nan=False))
+                for group, arrays in groups.items():
+                    for name, array in arrays.items():
+                        entry = _entry(f"{group}/{name}.npy")
+                        with archive.open(entry, "w", force_zip64=True) as file:
+                            np.save(file, array, allow_pickle=False)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise PhototaggerError(f"{path} cannot be written: {describe(error)}.") from error
+
+
+def describe_model(path: Path) -> tuple[str, str]:
+    """A model's features and description, without loading it."""
+    with _opened(path) as (_, header):
+        return header["features"], header["description"]
+
+
+def load_model(path: Path) -> Model:
+    with _opened(path) as (archive, header):
+        kind = {annotator.kind: annotator for annotator in _ANNOTATORS}[header["kind"]]
+        vocabulary = Vocabulary(
+            Keyword(tuple(k["path"]), tuple(k["synonyms"]), k["is_category"])
+            for k in header["keywords"]
+        )
+        styles = Styles(**{**header["styles"], "names": tuple(header["styles"]["names"])})
+        return Model(
+            path.stem,
+            header["description"],
+            FeatureSpec(header["features"], _arrays(archive, "features")),
+            kind.unpack(vocabulary, styles, header["annotator"], _arrays(archive, "annotator")),
+            Scaling(**_arrays(archive, "likeness")),
+        )
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > _MOST_BYTES:
+                raise ValueError(f"it unpacks to more than {_MOST_BYTES >> 30} GB")
+            header = json.loads(archive.read(_HEADER))
+            if header["format"] != _FORMAT:
+                raise ValueError("it is a file of another kind")
+            if header["version"] > VERSION:
+                raise PhototaggerError(
+                    f"{path} was made by a newer phototagger (model format {header['version']}; "
+                    f"this one reads up to {VERSION}). Please update."
+                )
+            yield archive, header
+    except OSError as error:
+        raise PhototaggerError(f"The model {path} cannot be read: {describe(error)}.") from error
+    except (*_DAMAGE, *_MISFIT) as error:
+        raise PhototaggerError(f"{path} is damaged or not a phototagger model: {error}.") from error
+
+
+def _entry(name: str) -> zipfile.ZipInfo:
+    entry = zipfile.ZipInfo(name)
+    # Arrays of floats barely shrink, and inflating them would slow every start.
+    entry.compress_type = zipfile.ZIP_DEFLATED if name == _HEADER else zipfile.ZIP_STORED
+    entry.external_attr = 0o644 << 16
+    return entry
+
+
+def _arrays(archive: zipfile.ZipFile, group: str) -> Arrays:
+    arrays = {}
+    for name in archive.namelist():
+        if name.startswith(f"{group}/"):
+            with archive.open(name) as file:
+                array = np.lib.format.read_array(file, allow_pickle=False)
+                file.read()  # The checksum is compared at the end of the entry.
+            if not np.isfinite(array).all():
+                raise ValueError(f"{name} holds values that are not numbers")
+            arrays[Path(name).stem] = array
+    return arrays

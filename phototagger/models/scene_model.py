@@ -1,0 +1,48 @@
+"""A relevance model whose exemplars are texts, so that it needs no training photos."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from phototagger.domain.arrays import Floats
+from phototagger.kernels import Sparse
+from phototagger.models.exemplars import NO_STYLE, Exemplars
+from phototagger.models.guards import Guards
+from phototagger.models.lexicon import Lexicon
+from phototagger.models.relevance import Parameters, RelevanceModel
+from phototagger.models.scaling import Scaling
+from phototagger.models.scene_text import SceneText
+from phototagger.models.style import Styles
+
+Embed = Callable[[Sequence[str]], Floats]
+
+
+def prompt(phrase: str) -> str:
+    return f"a photo of {phrase}."
+
+
+def build_scene_model(
+    text: SceneText, embed: Embed, scaling: Scaling, styles: Styles, parameters: Parameters
+) -> RelevanceModel:
+    """`styles` gives the tempering; its names come from the text."""
+    vocabulary, scenes = text.vocabulary, text.scenes
+    names = tuple(sorted({scene.style for scene in scenes}))
+    prompts = [prompt(phrase) for phrase in text.phrases]
+    vectors = embed(prompts)
+    carried = {word for scene in scenes for word in scene.words}
+    lone = [w for w, k in enumerate(vocabulary) if w not in carried and not k.is_category]
+    rows = [*(scene.words for scene in scenes), *((word,) for word in lone)]
+    ancestors = [vocabulary.ancestors(word) for word in range(len(vocabulary))]
+    implied = ([*row, *(a for word in row for a in ancestors[word])] for row in rows)
+    lexicon = Lexicon(
+        vocabulary, Sparse.from_rows(list(dict.fromkeys(row)) for row in implied), vectors
+    )
+    texts = [scene.text for scene in scenes]
+    exemplars = Exemplars(
+        np.concatenate([embed(texts), vectors[lone]])[:, None],
+        np.array([names.index(scene.style) for scene in scenes] + [NO_STYLE] * len(lone), np.int32),
+        texts + [prompts[word] for word in lone],
+    )
+    styles = replace(styles, names=names)
+    return RelevanceModel(scaling, exemplars, lexicon, styles, parameters, Guards.of(lexicon))

@@ -1,0 +1,106 @@
+"""A model's vocabulary as one user speaks it: in their spelling, and with their own words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from phototagger.domain.arrays import Bools
+from phototagger.domain.keywords import Keyword, KeywordPath, fold, path_key
+from phototagger.domain.suggestion import Suggestion
+from phototagger.domain.vocabulary import Vocabulary
+from phototagger.kernels import Sparse
+from phototagger.models.model import Model
+
+
+class Relations:
+    """The hierarchy of a vocabulary, as arrays."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.usable: Bools = np.array([not keyword.is_category for keyword in vocabulary], bool)
+        self.conflicts = Sparse.from_rows(sorted(row) for row in vocabulary.conflicts())
+        self.ancestors = [
+            [a for a in vocabulary.ancestors(word) if self.usable[a]]
+            for word in range(len(vocabulary))
+        ]
+        self.descendants: list[list[int]] = [[] for _ in vocabulary]
+        for word, ancestors in enumerate(self.ancestors):
+            for ancestor in ancestors:
+                self.descendants[ancestor].append(word)
+
+
+class Words:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._known = model.annotator.vocabulary
+        self._own: list[KeywordPath] = []
+        self._indices: dict[str, int | None] = {}
+        self._spellings: dict[int, Counter[KeywordPath]] = defaultdict(Counter)
+        self._renamed: dict[int, KeywordPath] = {}
+        self._known_relations = Relations(self._known)
+        self._relations: Relations | None = self._known_relations
+
+    def __len__(self) -> int:
+        return len(self._known) + len(self._own)
+
+    @property
+    def relations(self) -> Relations:
+        if self._relations is None:
+            self._relations = Relations(Vocabulary([*self._known, *map(Keyword, self._own)]))
+        return self._relations
+
+    def find(self, path: KeywordPath) -> int | None:
+        key = path_key(path)
+        if key not in self._indices:
+            index = self._known.find(path)
+            self._indices[key] = None if index is None or self._known[index].is_category else index
+        return self._indices[key]
+
+    def find_all(self, paths: Iterable[KeywordPath]) -> list[int]:
+        return [index for path in paths if (index := self.find(path)) is not None]
+
+    def add(self, path: KeywordPath) -> int | None:
+        """The index of a keyword, which is made a word if need be and if the model allows it."""
+        if self.find(path) is None and not self._model.is_closed:
+            self._indices[path_key(path)] = len(self)
+            self._own.append(path)
+            self._relations = None
+        return self.find(path)
+
+    def with_ancestors(self, words: Iterable[int]) -> tuple[int, ...]:
+        """A beagle is a dog."""
+        ancestors = self._known_relations.ancestors
+        found = set(words)
+        found.update(*[ancestors[word] for word in found if word < len(ancestors)])
+        return tuple(sorted(found))
+
+    def with_descendants(self, words: Iterable[int], sparing: Iterable[int]) -> tuple[int, ...]:
+        """What is no dog is no beagle, unless the user said so: then `dog` was merely too vague."""
+        descendants = self._known_relations.descendants
+        found = set(words) - set(self.with_ancestors(sparing))
+        found.update(*[descendants[word] for word in found if word < len(descendants)])
+        return tuple(sorted(found))
+
+    def count_use(self, path: KeywordPath, change: int) -> None:
+        """The user's most used spelling of a word is the one that is suggested."""
+        if (index := self.find(path)) is not None:
+            self._spellings[index][path] += change
+
+    def set_renames(self, renames: Mapping[KeywordPath, KeywordPath]) -> None:
+        found = ((self.find(old), new) for old, new in renames.items())
+        self._renamed = {index: new for index, new in found if index is not None}
+
+    def suggestion(self, index: int, confidence: float) -> Suggestion:
+        if index in self._model.own_words and (self._model.is_closed or index not in self._renamed):
+            return Suggestion(self._model.own_words[index], confidence)
+        own = index - len(self._known)
+        *parents, name = self._own[own] if own >= 0 else self._known[index].path
+        usual = self._own[own] if own >= 0 else (name,)
+        used = +self._spellings[index] if index in self._spellings else None
+        path = self._renamed.get(index) or (used.most_common(1)[0][0] if used else usual)
+        return Suggestion(path, confidence, tuple(parents) if own < 0 and len(path) == 1 else ())
+
+    def spelled_otherwise(self, path: KeywordPath) -> bool:
+        """Whether the word that a keyword means would be suggested under another name."""
+        index = self.find(path)
+        return index is not None and fold(self.suggestion(index, 0).name) != fold(path[-1])

@@ -1,0 +1,62 @@
+"""The models that can be chosen: the bundled ones, and those that the user has trained."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from phototagger.domain.errors import PhototaggerError
+from phototagger.domain.keyword_list import read_keyword_list
+from phototagger.domain.vocabulary import Vocabulary
+from phototagger.features.extractors import SIGLIP
+from phototagger.models import SUFFIX, describe_model
+from phototagger.workflow.folders import RESOURCES, Folders
+from phototagger.workflow.settings import DEFAULT_MODEL
+
+OFFLINE_MODEL = "classic"
+"""Needs no download, and is much weaker."""
+
+
+@dataclass(frozen=True, slots=True)
+class ModelEntry:
+    name: str
+    path: Path
+    description: str
+    """For a file that cannot be read, why."""
+    needs_encoder: bool
+
+
+def list_models(folders: Folders) -> list[ModelEntry]:
+    return [describe_entry(path) for path in _model_files(folders).values()]
+
+
+def describe_entry(path: Path) -> ModelEntry:
+    try:
+        features, description = describe_model(path)
+    except PhototaggerError as error:
+        return ModelEntry(path.stem, path, str(error), needs_encoder=False)
+    return ModelEntry(path.stem, path, description, needs_encoder=features == SIGLIP)
+
+
+def find_model(name: str, folders: Folders) -> Path:
+    """The file of a model that is given by its name or by its path."""
+    files = _model_files(folders)
+    if name in files:
+        return files[name]
+    if Path(name).is_file():
+        return Path(name)
+    raise PhototaggerError(
+        f"There is no model `{name}`. Give a model file, or one of: {', '.join(files)}."
+    )
+
+
+@cache
+def bundled_vocabulary() -> Vocabulary:
+    return Vocabulary(read_keyword_list(RESOURCES / DEFAULT_MODEL / "keywords.txt"))
+
+
+def _model_files(folders: Folders) -> dict[str, Path]:
+    bundled = sorted(RESOURCES.glob(f"*{SUFFIX}"), key=lambda path: path.stem != DEFAULT_MODEL)
+    files: dict[str, Path] = {}
+    for path in (*bundled, *sorted(folders.models.glob(f"*{SUFFIX}"))):
+        files.setdefault(path.stem, path)
+    return files

@@ -1,0 +1,58 @@
+"""Running the pipeline to its end, for callers with no window."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from phototagger.domain.keywords import format_path
+from phototagger.domain.progress import Progress, silent
+from phototagger.domain.suggestion import StyleGuess, Suggestion
+from phototagger.models import Request
+from phototagger.workflow.engine import Engine
+from phototagger.workflow.pipeline import Pipeline
+from phototagger.workflow.session import Session
+from phototagger.workflow.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class PhotoResult:
+    path: Path
+    files: tuple[Path, ...] = ()
+    """All files of the shot: a RAW and its JPEG are one photo."""
+    style: StyleGuess | None = None
+    tags: tuple[Suggestion, ...] = ()
+    existing: tuple[str, ...] = ()
+    """The keywords that it has, with `|` between the levels of a path."""
+    error: str | None = None
+
+
+def read_photos(
+    workspace: Workspace,
+    paths: Iterable[Path],
+    engine: Engine | None = None,
+    request: Request | None = None,
+    progress: Progress = silent,
+) -> Pipeline:
+    """Open photos. With an engine they get their suggestions; without one nothing is decoded."""
+    pipeline = Pipeline(Session(workspace), provisional=False)
+    pipeline.request = request or pipeline.request
+    if engine:
+        pipeline.use(engine)
+    pipeline.add(paths)
+    pipeline.run(progress)
+    return pipeline
+
+
+def results(session: Session) -> Iterator[PhotoResult]:
+    for path, cause in session.scan_problems.items():
+        yield PhotoResult(path, error=cause)
+    for batch in session.batches.values():
+        for photo in (session.photos[key] for key in batch.keys):
+            shot = photo.shot
+            if photo.problem:
+                yield PhotoResult(shot.path, shot.files, error=photo.problem)
+            else:
+                existing = tuple(map(format_path, photo.existing.keywords))
+                yield PhotoResult(
+                    shot.path, shot.files, batch.style, photo.suggestions or (), existing
+                )

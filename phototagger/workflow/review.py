@@ -1,0 +1,235 @@
+"""What the user does to photos. Each call is saved before it returns, and undoes as one step."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from phototagger.domain.decision import Decisions, Source, State
+from phototagger.domain.keywords import KeywordPath, parse_path, path_key, same_keyword
+from phototagger.domain.photo import Existing
+from phototagger.workflow import edits
+from phototagger.workflow.history import History, Step
+from phototagger.workflow.pipeline import Pipeline
+from phototagger.workflow.session import Photo
+from phototagger.workflow.tags import among
+
+Edit = Callable[[Decisions, Existing], Decisions]
+Renames = Mapping[KeywordPath, KeywordPath]
+
+
+@dataclass(frozen=True, slots=True)
+class _Change:
+    start: Decisions
+    end: Decisions
+    was_reviewed: bool
+    reviewed: bool
+
+
+class Review:
+    """Photos are given by key. A PhototaggerError means that nothing was changed."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self.history = History()
+        self._pipeline = pipeline
+        self._session = pipeline.session
+        self._library = pipeline.session.workspace.library
+
+    def resolve(self, text: str) -> KeywordPath:
+        """A typed keyword, spelled and placed as the user's photos have it already."""
+        path = parse_path(text)
+        known = self._library.decisions.keywords_in_use()
+        exact = [other for other in known if path_key(other) == path_key(path)]
+        if exact:
+            return path if path in exact else exact[0]
+        below = {other for other in known if len(path) == 1 and same_keyword(other, path)}
+        return below.pop() if len(below) == 1 else path
+
+    def decide(
+        self,
+        keys: Iterable[int],
+        *,
+        accept: Sequence[KeywordPath] = (),
+        reject: Sequence[KeywordPath] = (),
+        remove: Sequence[KeywordPath] = (),
+        clear: Sequence[KeywordPath] = (),
+    ) -> None:
+        """Accept or add keywords, reject suggestions, remove keywords that the photos have, or
+        clear decisions so that their keywords are undecided again."""
+        actions = {"clear": clear, "remove": remove, "reject": reject, "accept": accept}
+        label = ", ".join(f"{verb} {path[-1]}" for verb, paths in actions.items() for path in paths)
+        self._apply(label, dict.fromkeys(keys, _edit(accept, reject, remove, clear)))
+
+    def judge(self, path: KeywordPath, *, right: Iterable[int], wrong: Iterable[int]) -> None:
+        """Accept one keyword on some photos and reject it on others."""
+        todo = dict.fromkeys(right, _edit([path])) | dict.fromkeys(wrong, _edit([], [path]))
+        self._apply(f"review {path[-1]}", todo)
+
+    def replace(self, keys: Iterable[int], old: KeywordPath, new: KeywordPath) -> None:
+        """Edit a tag, on those of the photos that show it."""
+
+        def edit(decisions: Decisions, existing: Existing) -> Decisions:
+            if any(d.state == State.YES and same_keyword(d.path, old) for d in decisions):
+                return edits.rename(decisions, existing, old, new)
+            return edits.accept(edits.reject(decisions, existing, old), existing, new)
+
+        photos = self._photos(keys)
+        showing = [p.key for p in photos if among(old, (tag.path for tag in p.tags))]
+        self._apply(f"change {old[-1]} to {new[-1]}", dict.fromkeys(showing, edit))
+
+    def finish(self, keys: Iterable[int], *, accept: bool = True) -> None:
+        """Accept, or reject, every undecided suggestion, and count the photos as reviewed."""
+        undecided = {p.key: [tag.path for tag in p.undecided] for p in self._photos(keys)}
+        todo = {key: _edit(t) if accept else _edit([], t) for key, t in undecided.items()}
+        self._apply(f"{'accept' if accept else 'reject'} suggestions", todo, finishes=True)
+
+    def choose_set(self, key: int, paths: Sequence[KeywordPath]) -> None:
+        """Accept a tag set from the beam tree. Other suggestions stay undecided."""
+        self._apply("accept tag set", {key: _edit(paths)})
+
+    def above(self, keys: Iterable[int], confidence: float) -> dict[int, list[KeywordPath]]:
+        """What `accept_above` would accept, by photo."""
+        found = {
+            photo.key: [t.path for t in photo.undecided if (t.confidence or 0) >= confidence]
+            for photo in self._photos(keys)
+        }
+        return {key: paths for key, paths in found.items() if paths}
+
+    def accept_above(self, keys: Iterable[int], confidence: float) -> None:
+        found = self.above(keys, confidence)
+        todo = {key: _edit(paths, source=Source.BULK) for key, paths in found.items()}
+        self._apply(f"accept above {confidence:.0%}", todo)
+
+    def rename(self, old: KeywordPath, new: KeywordPath) -> None:
+        """Rename a keyword, or merge it into another, on every photo of the library. From then
+        on the new one is suggested in its place."""
+        if old == new:
+            return
+        store = self._library.decisions
+        spellings = [path for path in store.keywords() if path_key(path) == path_key(old)]
+        renames = {a: new if b in spellings else b for a, b in store.renames().items() if a != new}
+        edit = partial(edits.rename, old=old, new=new)
+        todo: dict[int, Edit] = dict.fromkeys(store.photos_with(spellings), edit)
+        label = f"rename {old[-1]} to {new[-1]}"
+        self.history.record(self._save(label, todo, {}, renames={**renames, old: new}))
+
+    def forget(self, path: KeywordPath | None = None) -> None:
+        """Stop learning from what was decided about a keyword, or about all. The tags stay."""
+
+        def is_meant(other: KeywordPath) -> bool:
+            return path is None or path_key(other) == path_key(path)
+
+        def edit(decisions: Decisions, existing: Existing) -> Decisions:
+            return tuple(replace(d, teaches=False) if is_meant(d.path) else d for d in decisions)
+
+        store = self._library.decisions
+        ids = store.photos_with(filter(is_meant, store.keywords()))
+        label = f"forget {path[-1] if path else 'everything'}"
+        self.history.record(self._save(label, dict.fromkeys(ids, edit), {}))
+
+    def block(self, path: KeywordPath, blocked: bool = True) -> None:
+        """Never suggest a keyword again, or allow it again."""
+        self.history.record(
+            self._set_blocked(f"{'' if blocked else 'un'}block {path[-1]}", path, blocked)
+        )
+
+    def _set_blocked(self, label: str, path: KeywordPath, blocked: bool) -> Step:
+        store = self._library.decisions
+        with self._library.transaction():
+            for spelling in [path] if blocked else store.blocked():
+                if same_keyword(spelling, path):
+                    store.set_blocked(spelling, blocked)
+        self._pipeline.suggest_again()
+        return Step(label, (), lambda: self._set_blocked(label, path, not blocked))
+
+    def _photos(self, keys: Iterable[int]) -> list[Photo]:
+        return [self._session.photos[key] for key in keys]
+
+    def _apply(self, label: str, todo: Mapping[int, Edit], *, finishes: bool = False) -> None:
+        with self._session.lock:
+            ids = self._session.ids(todo)
+            by_id = dict(zip(ids, todo.values(), strict=True))
+            step = self._save(label, by_id, dict.fromkeys(ids, True if finishes else None))
+        if step.keys:
+            self.history.record(step)
+
+    def _save(
+        self,
+        label: str,
+        todo: Mapping[int, Edit],
+        reviewed: Mapping[int, bool | None],
+        renames: Renames | None = None,
+    ) -> Step:
+        """Edit photos given by id. A `reviewed` of None means: once no suggestion is undecided."""
+        session, library = self._session, self._library
+        changes: dict[int, _Change] = {}
+        with session.lock:
+            with library.transaction():
+                for photo_id, start in library.decisions.of(todo).items():
+                    key = session.key_of(photo_id)
+                    photo = None if key is None else session.photos[key]
+                    end = todo[photo_id](start, _existing(photo, start))
+                    was = bool(photo and photo.reviewed)
+                    flag = reviewed.get(photo_id, was)
+                    now = was or _is_decided(photo, end) if flag is None else flag
+                    if (end, now) != (start, was):
+                        changes[photo_id] = _Change(start, end, was, now)
+                library.decisions.save({i: change.end for i, change in changes.items()})
+                library.photos.set_reviewed(
+                    (i, c.reviewed) for i, c in changes.items() if c.reviewed != c.was_reviewed
+                )
+                old_renames = None if renames is None else library.decisions.renames()
+                if renames is not None:
+                    library.decisions.set_renames(renames)
+            updates = {
+                key: {"decisions": change.end, "reviewed": change.reviewed}
+                for i, change in changes.items()
+                if (key := session.key_of(i)) is not None
+            }
+            session.update(updates)
+        self._pipeline.learn(changes)
+        if renames is not None:
+            self._pipeline.suggest_again()
+        return Step(label, tuple(updates), lambda: self._revert(label, changes, old_renames))
+
+    def _revert(self, label: str, changes: dict[int, _Change], renames: Renames | None) -> Step:
+        def reverse(change: _Change) -> Edit:
+            return lambda decisions, _: edits.revert(decisions, change.start, change.end)
+
+        todo = {i: reverse(change) for i, change in changes.items()}
+        reviewed = {i: c.was_reviewed for i, c in changes.items() if c.reviewed != c.was_reviewed}
+        return self._save(label, todo, reviewed, renames)
+
+
+def _edit(
+    accept: Sequence[KeywordPath],
+    reject: Sequence[KeywordPath] = (),
+    remove: Sequence[KeywordPath] = (),
+    clear: Sequence[KeywordPath] = (),
+    source: Source = Source.USER,
+) -> Edit:
+    def edit(decisions: Decisions, existing: Existing) -> Decisions:
+        for path in clear:
+            decisions = edits.clear(decisions, existing, path)
+        for path in remove:
+            decisions = edits.remove(decisions, existing, path)
+        for path in reject:
+            decisions = edits.reject(decisions, existing, path)
+        for path in accept:
+            decisions = edits.accept(decisions, existing, path, source)
+        return decisions
+
+    return edit
+
+
+def _existing(photo: Photo | None, decisions: Decisions) -> Existing:
+    """What a photo's files hold. For one that is not open, what they held when last seen."""
+    if photo and photo.is_read:
+        return photo.existing
+    return Existing(tuple(d.path for d in decisions if d.state == State.YES and not d.pending))
+
+
+def _is_decided(photo: Photo | None, decisions: Decisions) -> bool:
+    if photo is None or photo.suggestions is None:
+        return False
+    decided = [d.path for d in decisions if d.state != State.UNKNOWN]
+    return bool(decided) and all(among(s.path, decided) for s in photo.suggestions)

@@ -1,0 +1,36 @@
+"""The user's choices. They are stored in the library, so a backup carries them."""
+
+from dataclasses import dataclass, fields
+
+from phototagger.domain.export import Layout, Program
+from phototagger.library import Library
+
+DEFAULT_MODEL = "everyday"
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    model: str = DEFAULT_MODEL
+    """A model's name, or the path of its file."""
+    threshold: float = 0.4
+    """The confidence at which a tag counts. Lower gives more tags, higher surer ones."""
+    program: Program | None = None
+    """None until the user has been asked."""
+    layout: Layout = Layout.OWN
+    only_own_keywords: bool = False
+    """Suggest from the user's keyword list alone, not from the model's words as well."""
+
+
+def load_settings(library: Library) -> Settings:
+    stored = {field.name: library.setting(field.name) for field in fields(Settings)}
+    stored["program"] = stored["program"] and Program(stored["program"])
+    stored["layout"] = stored["layout"] and Layout(stored["layout"])
+    return Settings(**{name: value for name, value in stored.items() if value is not None})
+
+
+def save_settings(library: Library, old: Settings, new: Settings) -> None:
+    """Write only what differs, so that a window does not undo what a command has set."""
+    with library.transaction():
+        for field in fields(Settings):
+            if (value := getattr(new, field.name)) != getattr(old, field.name):
+                library.set_setting(field.name, value)

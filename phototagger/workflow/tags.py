@@ -1,0 +1,85 @@
+"""What a photo shows: its existing keywords, decisions and suggestions as one list."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from phototagger.domain.decision import Decision, Decisions, Source, State
+from phototagger.domain.keywords import KeywordPath, same_keyword
+from phototagger.domain.photo import Existing
+from phototagger.domain.suggestion import Suggestion
+
+
+class TagState(StrEnum):
+    EXISTING = "existing"
+    """In the photo or its sidecar, and not by our doing."""
+    SUGGESTED = "suggested"
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+    REMOVED = "removed"
+    """In the photo or its sidecar until the next export."""
+    DROPPED = "dropped"
+    """Accepted and exported, then deleted by another program. Accepting it writes it again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    path: KeywordPath
+    state: TagState
+    confidence: float | None = None
+    """Set while the model suggests it, whatever was decided."""
+    unexported: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.path[-1]
+
+    @property
+    def is_on(self) -> bool:
+        """Whether the photo has this keyword, or will after the next export."""
+        return self.state in (TagState.EXISTING, TagState.ACCEPTED)
+
+
+def among(path: KeywordPath, paths: Iterable[KeywordPath]) -> bool:
+    return any(same_keyword(path, other) for other in paths)
+
+
+def merge_tags(
+    suggestions: Iterable[Suggestion], decisions: Decisions, existing: Existing, has_sidecar: bool
+) -> tuple[Tag, ...]:
+    """Suggestions come first and keep their places whatever is decided, then the rest."""
+    rest = _settled(decisions, existing, has_sidecar)
+    tags = []
+    for suggestion in suggestions:
+        known = next((tag for tag in rest if same_keyword(tag.path, suggestion.path)), None)
+        if known:
+            rest.remove(known)
+            tags.append(Tag(known.path, known.state, suggestion.confidence, known.unexported))
+        else:
+            tags.append(Tag(suggestion.path, TagState.SUGGESTED, suggestion.confidence))
+    return (*tags, *rest)
+
+
+def _settled(decisions: Decisions, existing: Existing, has_sidecar: bool) -> list[Tag]:
+    ours = [d for d in decisions if d.source != Source.FILE]
+    tags = [_accepted(d, existing, has_sidecar) for d in ours if d.state == State.YES]
+    leaving = [d.path for d in ours if d.removes and d.pending]
+    decided = [tag.path for tag in tags]
+    for path in existing.keywords:
+        if not among(path, decided):
+            removed = among(path, leaving)
+            tags.append(
+                Tag(path, TagState.REMOVED if removed else TagState.EXISTING, None, removed)
+            )
+    shown = [tag.path for tag in tags]
+    rejected = (d.path for d in ours if d.state == State.NO and not among(d.path, shown))
+    return tags + [Tag(path, TagState.REJECTED) for path in rejected]
+
+
+def _accepted(decision: Decision, existing: Existing, has_sidecar: bool) -> Tag:
+    if decision.pending or existing.problem or among(decision.path, existing.keywords):
+        return Tag(decision.path, TagState.ACCEPTED, None, decision.pending)
+    if has_sidecar:
+        return Tag(decision.path, TagState.DROPPED)
+    # The photo was parted from its sidecar, which the next export makes again.
+    return Tag(decision.path, TagState.ACCEPTED, None, unexported=True)
