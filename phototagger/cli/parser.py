@@ -65,7 +65,9 @@ def _commands() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPar
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.set_defaults(handler="window")
-    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="what the window opens")
+    parser.add_argument(
+        "paths", nargs="*", type=_path, metavar="PATH", help="what the window opens"
+    )
     parser.add_argument(
         "--version", action="version", version=f"phototagger {version('phototagger')}"
     )
@@ -120,15 +122,15 @@ def _export(parser: argparse.ArgumentParser) -> None:
     )
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument(
-        "--copies", type=Path, metavar="FOLDER", help="save copies with embedded keywords instead"
+        "--copies", type=_path, metavar="FOLDER", help="save copies with embedded keywords instead"
     )
-    instead.add_argument("--csv", type=Path, metavar="FILE", help="write a table instead")
+    instead.add_argument("--csv", type=_path, metavar="FILE", help="write a table instead")
 
 
 def _search(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("text", metavar="TEXT", help="what the photo shows, in any language")
     parser.add_argument(
-        "paths", nargs="*", type=Path, metavar="PATH", help="default: all photos seen before"
+        "paths", nargs="*", type=_path, metavar="PATH", help="default: all photos seen before"
     )
     _add_json(parser)
     parser.add_argument("--top", type=_positive, metavar="N", help="at most N photos")
@@ -137,19 +139,19 @@ def _search(parser: argparse.ArgumentParser) -> None:
 def _train(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "source",
-        type=Path,
+        type=_path,
         metavar="LABELS.tsv|FOLDER",
         help="a label file, or photos that have keywords, a subfolder to a style",
     )
     parser.add_argument(
-        "--out", type=Path, required=True, metavar="FILE", help="the model to write"
+        "--out", type=_path, required=True, metavar="FILE", help="the model to write"
     )
     parser.add_argument("--features", choices=["grid", "dct", "sift", "siglip"])
     parser.add_argument("--method", choices=["crm", "bs-crm", "plsa"])
 
 
 def _evaluate(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("labels", type=Path, metavar="LABELS.tsv", help="its test rows are scored")
+    parser.add_argument("labels", type=_path, metavar="LABELS.tsv", help="its test rows are scored")
     _add_model(parser)
     _add_json(parser)
     parser.add_argument("--top", type=_positive, default=5, metavar="N", help="tags a photo (5)")
@@ -161,7 +163,7 @@ def _models(parser: argparse.ArgumentParser) -> None:
     action("use", "use", "make a model the default").add_argument("model", metavar="NAME|FILE")
     download = action("download", "download", "download the image encoder")
     install = action("install", "install", "install the encoder from a folder, with no network")
-    install.add_argument("folder", type=Path, metavar="FOLDER")
+    install.add_argument("folder", type=_path, metavar="FOLDER")
     for each in (download, install):
         each.add_argument("--text", action="store_true", help="the text encoder too")
 
@@ -173,7 +175,7 @@ def _keywords(parser: argparse.ArgumentParser) -> None:
     importing.add_argument("--only", action="store_true", help="suggest from your list alone")
     exporting = action("export", "export_list", "write your keywords as a Lightroom list")
     for each in (importing, exporting):
-        each.add_argument("file", type=Path, metavar="FILE")
+        each.add_argument("file", type=_path, metavar="FILE")
     action("clear", "clear_list", "empty your keyword list; photos keep their keywords")
     action("block", "block", "never suggest a keyword").add_argument("keyword", metavar="KEYWORD")
     action("unblock", "unblock", "allow it again").add_argument("keyword", metavar="KEYWORD")
@@ -192,7 +194,7 @@ def _library(parser: argparse.ArgumentParser) -> None:
     backup = action("backup", "back_up", "copy the library to one file")
     restore = action("restore", "restore", "make a backup the library; the old one is kept")
     for each in (backup, restore):
-        each.add_argument("file", type=Path, metavar="FILE")
+        each.add_argument("file", type=_path, metavar="FILE")
 
 
 def _actions(parser: argparse.ArgumentParser, module: str) -> Any:
@@ -209,7 +211,7 @@ def _actions(parser: argparse.ArgumentParser, module: str) -> Any:
 
 
 def _add_paths(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a photo or a folder")
+    parser.add_argument("paths", nargs="+", type=_path, metavar="PATH", help="a photo or a folder")
 
 
 def _add_json(parser: argparse.ArgumentParser) -> None:
@@ -223,7 +225,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
 def _add_keyword_list(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--keywords",
-        type=Path,
+        type=_path,
         metavar="FILE",
         help="suggest only these: one a line, or Lightroom's keyword list",
     )
@@ -231,6 +233,13 @@ def _add_keyword_list(parser: argparse.ArgumentParser) -> None:
 
 def _add_offline(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--offline", action="store_true", help="never download anything")
+
+
+def _path(text: str) -> Path:
+    """`make run PHOTOS=~/Pictures` reaches us unexpanded from some shells."""
+    if not text:
+        raise argparse.ArgumentTypeError("a path cannot be empty")
+    return Path(text).expanduser() if text.startswith("~/") else Path(text)
 
 
 def _positive(text: str) -> int:

@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> int:
     heading = None
     for result in results(session):
         if arguments.json:
-            print(json.dumps(_as_json(result)))
+            print(json.dumps(result.as_json()))
         elif result.style and not result.error:
             if heading != (result.path.parent, result.style):
                 heading = (result.path.parent, result.style)
@@ -37,25 +37,6 @@ def run(arguments: Namespace) -> int:
         say("No photos were found.")
         return OK
     return report_problems(session.problems())
-
-
-def _as_json(result: PhotoResult) -> dict[str, object]:
-    if result.error or not result.style:
-        return {"path": str(result.path), "error": result.error}
-    return {
-        "path": str(result.path),
-        "style": {"name": result.style.name, "confidence": round(result.style.confidence, 4)},
-        "tags": [
-            {
-                "name": tag.name,
-                "path": tag.parents + tag.path,
-                "confidence": round(tag.confidence, 4),
-            }
-            for tag in result.tags
-        ],
-        "existing": list(result.existing),
-        "files": [str(file) for file in result.files],
-    }
 
 
 def _as_text(result: PhotoResult) -> str:

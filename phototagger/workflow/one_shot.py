@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from phototagger.domain.keywords import format_path
 from phototagger.domain.progress import Progress, silent
@@ -24,6 +25,25 @@ class PhotoResult:
     existing: tuple[str, ...] = ()
     """The keywords that it has, with `|` between the levels of a path."""
     error: str | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        """Scripts depend on these fields: add to them, never change them."""
+        if self.error or not self.style:
+            return {"path": str(self.path), "error": self.error}
+        return {
+            "path": str(self.path),
+            "style": {"name": self.style.name, "confidence": round(self.style.confidence, 4)},
+            "tags": [
+                {
+                    "name": t.name,
+                    "path": [*t.parents, *t.path],
+                    "confidence": round(t.confidence, 4),
+                }
+                for t in self.tags
+            ],
+            "existing": list(self.existing),
+            "files": [str(file) for file in self.files],
+        }
 
 
 def read_photos(

@@ -1,0 +1,61 @@
+"""Build everyday.ptmodel from the text in everyday/.
+
+    python -m phototagger.resources.build_everyday
+
+Embeddings are cached, so after the first build only changed lines are encoded.
+"""
+
+import sys
+import tomllib
+from typing import Any
+
+import numpy as np
+
+from phototagger.cli.console import Meter, say
+from phototagger.cli.opening import download
+from phototagger.domain.errors import PhototaggerError
+from phototagger.domain.features import FeatureSpec
+from phototagger.features.extractors import SIGLIP
+from phototagger.features.siglip import Part
+from phototagger.models import SUFFIX, Model, Styles, save_model
+from phototagger.models.relevance import Parameters
+from phototagger.models.scaling import Scaling
+from phototagger.models.scene_model import Embed, build_scene_model
+from phototagger.models.scene_text import read_scene_text
+from phototagger.workflow.folders import RESOURCES
+from phototagger.workflow.workspace import Workspace
+
+SOURCE = RESOURCES / "everyday"
+
+
+def read_recipe() -> dict[str, Any]:
+    return tomllib.loads((SOURCE / "model.toml").read_text(encoding="utf-8"))
+
+
+def build(embed: Embed, recipe: dict[str, Any]) -> Model:
+    mean = np.loadtxt(SOURCE / "mean_photo.txt", dtype=np.float32).ravel()
+    annotator = build_scene_model(
+        read_scene_text(SOURCE),
+        embed,
+        Scaling(mean * np.float32(recipe["centring"])),
+        Styles(**recipe["styles"]),
+        Parameters(**recipe["parameters"]),
+    )
+    return Model(SOURCE.name, recipe["description"], FeatureSpec(SIGLIP), annotator, Scaling(mean))
+
+
+def main() -> None:
+    with Workspace() as workspace, Meter() as meter:
+        if not workspace.encoders.has(Part.TEXT):
+            download(workspace.encoders, Part.TEXT, offline=False, ask=True)
+        model = build(lambda texts: workspace.texts.embed(texts, meter), read_recipe())
+    path = SOURCE.with_suffix(SUFFIX)
+    save_model(model, path)
+    say(f"Wrote {path}.")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except PhototaggerError as error:
+        sys.exit(str(error))
