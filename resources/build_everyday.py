@@ -20,7 +20,7 @@ from phototagger.features.siglip import Part
 from phototagger.models import SUFFIX, Model, Styles, save_model
 from phototagger.models.relevance import Parameters
 from phototagger.models.scaling import Scaling
-from phototagger.models.scene_model import Embed, build_scene_model
+from phototagger.models.scene_model import Embed, build_scene_model, meaning_basis
 from phototagger.models.scene_text import read_scene_text
 from phototagger.workflow.folders import RESOURCES
 from phototagger.workflow.workspace import Workspace
@@ -33,15 +33,15 @@ def read_recipe() -> dict[str, Any]:
 
 
 def build(embed: Embed, recipe: dict[str, Any]) -> Model:
-    mean = np.loadtxt(SOURCE / "mean_photo.txt", dtype=np.float32).ravel()
     annotator = build_scene_model(
         read_scene_text(SOURCE),
         embed,
-        Scaling(mean * np.float32(recipe["centring"])),
         Styles(**recipe["styles"]),
         Parameters(**recipe["parameters"]),
     )
-    return Model(SOURCE.name, recipe["description"], FeatureSpec(SIGLIP), annotator, Scaling(mean))
+    mean = np.loadtxt(SOURCE / "mean_photo.txt", dtype=np.float32).ravel()
+    likeness = Scaling(mean, basis=meaning_basis(annotator))
+    return Model(SOURCE.name, recipe["description"], FeatureSpec(SIGLIP), annotator, likeness)
 
 
 def main() -> None:

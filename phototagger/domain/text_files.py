@@ -56,7 +56,7 @@ def _decode_unmarked(data: bytes) -> str:
 
 def _looks_western(text: str) -> bool:
     # Another script's code page shows as long runs of accents, or as symbols inside words.
-    if "\ufffd" in text or re.search(r"[^\x00-\x7f]{4}", text):
+    if "\ufffd" in text or re.search(r"[^\x00-\x7f]{3}", text):
         return False
-    inside = re.findall(r"(?<=[a-z])[^\x00-\x7f’–—\xa0](?=[a-z])", text)
+    inside = re.findall(r"(?<=[a-z])[^\x00-\x7f’”»–—…®™°²\xa0]", text)
     return all(unicodedata.category(character) == "Ll" for character in inside)

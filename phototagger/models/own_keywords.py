@@ -70,7 +70,7 @@ def _relabelled(
         vectors = np.concatenate([vectors, old_vectors[kept]])
     meanings = [() if match is None else known[match].path for match in matches]
     kinship = () if only else [path if len(path) > 1 else () for path in meanings]
-    tags = _tags(old, matches, {n: words[n].name for n in new})
+    tags = _tags(old, matches, len(exact), {n: words[n].name for n in new})
     return replace(
         old,
         lexicon=Lexicon(Vocabulary(words, kinship), tags, vectors, rivals=old_vectors),
@@ -102,15 +102,20 @@ def _same_meaning(new: Floats, known: Floats) -> list[int | None]:
     return [int(row.argmax()) if row.max() >= _SAME_MEANING else None for row in similarities]
 
 
-def _tags(old: RelevanceModel, matches: list[int | None], new: dict[int, str]) -> Sparse:
+def _tags(old: RelevanceModel, matches: list[int | None], own_count: int, new: dict[int, str]) -> Sparse:
     """A word is in the scenes of its match. A new one is also in those whose description mentions
     it, and in a scene of its own text."""
     columns = old.lexicon.matrix.tocsc()
     rows: list[set[int]] = [set() for _ in range(len(old.exemplars))]
+    known = old.vocabulary
+    categories = {fold(keyword.name): w for w, keyword in enumerate(known) if keyword.is_category}
     for word, match in enumerate(matches):
         if match is not None:
-            for row in columns.indices[columns.indptr[match] : columns.indptr[match + 1]].tolist():
-                rows[row].add(word)
+            # Whoever lists `water` means lakes and rivers too, which is the category of that name.
+            wider = categories.get(fold(known[match].name), match) if word < own_count else match
+            for column in {match, wider}:
+                for row in columns.indices[columns.indptr[column] : columns.indptr[column + 1]]:
+                    rows[row].add(word)
     by_first_token = defaultdict(list)
     for word, name in new.items():
         if tokens := _tokens(name):

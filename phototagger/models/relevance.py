@@ -1,6 +1,7 @@
 """The continuous relevance model with beam search. Equations are those of the BS-CRM paper."""
 
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -15,10 +16,11 @@ from phototagger.models.annotator import Arrays, Choice, Evidence
 from phototagger.models.exemplars import NO_STYLE, Exemplars
 from phototagger.models.guards import Guards
 from phototagger.models.lexicon import Lexicon
-from phototagger.models.scaling import Scaling
+from phototagger.models.scaling import Scaling, unit
 from phototagger.models.style import Styles
 
 _SCENES_SHOWN = 4
+_RIDGE = 15.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +111,9 @@ class RelevanceModel:
             "frequency": np.log(lexicon.counts / len(self.exemplars), dtype=np.float32)[None],
         }
         if lexicon.vectors is not None:
-            signals |= self._text_signals(self.scaling.apply(features)[:, 0], lexicon.vectors)
+            embeddings = self.scaling.apply(features)[:, 0]
+            signals |= self._text_signals(embeddings, lexicon.vectors)
+            signals["contrast"] = embeddings @ self._contrasts.T
         return signals, support, neighbours, weights
 
     def word_model(self, evidence: Evidence, sureness: Doubles) -> WordModel:
@@ -204,6 +208,19 @@ class RelevanceModel:
             Parameters(**values["parameters"]),
             None if vectors is None else Guards.of(lexicon),
         )
+
+    @cached_property
+    def _contrasts(self) -> Floats:
+        """For each word, the direction that tells its scenes from all others, by ridge regression.
+
+        A photo's neighbours say what its subject goes with. This also finds what lies beside the
+        subject, since it draws on every scene of the word.
+        """
+        scenes = self.exemplars.features[:, 0]
+        centred = scenes - scenes.mean(axis=0)
+        spread = centred.T @ centred + _RIDGE * np.eye(centred.shape[1])
+        whitening = np.linalg.inv(spread).astype(np.float32)
+        return unit((self.lexicon.matrix.T @ centred) @ whitening)
 
     def _text_signals(self, embeddings: Floats, vectors: Floats) -> dict[str, Floats]:
         """The raw similarity to each word's text, and log q(w|f)."""

@@ -22,9 +22,14 @@ class Scaling:
     """(dimensions,)"""
     spread: Floats | None = None
     """(dimensions,) to divide by. With None, each region is brought to length one instead."""
+    basis: Floats | None = None
+    """(dimensions, fewer) to project on first."""
 
     def apply(self, features: Floats) -> Floats:
         centred = features - self.centre
+        if self.basis is not None:
+            flat = centred.reshape(-1, len(self.basis)) @ self.basis
+            centred = flat.reshape(*features.shape[:-1], -1)
         return unit(centred) if self.spread is None else centred / self.spread
 
     def pack(self) -> dict[str, Floats]:

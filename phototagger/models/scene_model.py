@@ -17,13 +17,15 @@ from phototagger.models.style import Styles
 
 Embed = Callable[[Sequence[str]], Floats]
 
+_MEANING_DIMENSIONS = 256
+
 
 def prompt(phrase: str) -> str:
     return f"a photo of {phrase}."
 
 
 def build_scene_model(
-    text: SceneText, embed: Embed, scaling: Scaling, styles: Styles, parameters: Parameters
+    text: SceneText, embed: Embed, styles: Styles, parameters: Parameters
 ) -> RelevanceModel:
     """`styles` gives the tempering; its names come from the text."""
     vocabulary, scenes = text.vocabulary, text.scenes
@@ -45,4 +47,15 @@ def build_scene_model(
         texts + [prompts[word] for word in lone],
     )
     styles = replace(styles, names=names)
+    scaling = Scaling(np.zeros(vectors.shape[1], np.float32))
     return RelevanceModel(scaling, exemplars, lexicon, styles, parameters, Guards.of(lexicon))
+
+
+def meaning_basis(model: RelevanceModel) -> Floats | None:
+    """The directions in which the words differ most. Photos that are compared along them are alike
+    for their subject, and less for their grain, resolution or camera."""
+    if (vectors := model.lexicon.vectors) is None:
+        return None
+    _, directions = np.linalg.eigh(np.cov(vectors.T))
+    basis: Floats = directions[:, -_MEANING_DIMENSIONS:].astype(np.float32, order="C")
+    return basis
