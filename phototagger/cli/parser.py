@@ -2,7 +2,7 @@
 
 import argparse
 import difflib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -146,8 +146,18 @@ def _train(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=_path, required=True, metavar="FILE", help="the model to write"
     )
-    parser.add_argument("--features", choices=["grid", "dct", "sift", "siglip"])
-    parser.add_argument("--method", choices=["crm", "bs-crm", "plsa"])
+    add = parser.add_argument
+    add("--features", choices=["grid", "dct", "sift", "siglip"], help="siglip, or dct for plsa")
+    add("--method", choices=["crm", "bs-crm", "plsa"], help="bs-crm, or plsa for dct and sift")
+    add = parser.add_argument_group(
+        "the papers' variants (what is not given is tuned)"
+    ).add_argument
+    add("--styles", choices=["full", "appearance", "none"], default="full", help="what styles own")
+    add("--exponent", type=_exponent, metavar="P", help="the kernel's p; 2 is Gaussian")
+    add("--dirichlet", action="store_true", help="bs-crm with the published smoothing")
+    add("--width", type=_at_most(1000), metavar="B", help="the beam width")
+    add("--set-length", type=_positive, metavar="N", help="the progressive annotation length")
+    add("--topics", type=_at_most(2000), metavar="N", help="of plsa, for each style (20)")
 
 
 def _evaluate(parser: argparse.ArgumentParser) -> None:
@@ -155,6 +165,13 @@ def _evaluate(parser: argparse.ArgumentParser) -> None:
     _add_model(parser)
     _add_json(parser)
     parser.add_argument("--top", type=_positive, default=5, metavar="N", help="tags a photo (5)")
+    parser.add_argument("--words", action="store_true", help="list the scores of each word")
+    parser.add_argument(
+        "--style-by",
+        choices=["batch", "photo", "assignment", "none"],
+        default="batch",
+        help="how a photo comes by its style (batch)",
+    )
 
 
 def _models(parser: argparse.ArgumentParser) -> None:
@@ -246,6 +263,25 @@ def _positive(text: str) -> int:
     if not (text.isdecimal() and int(text) > 0):
         raise argparse.ArgumentTypeError(f"{text} is not a whole number above 0")
     return int(text)
+
+
+def _at_most(most: int) -> Callable[[str], int]:
+    def bounded(text: str) -> int:
+        if _positive(text) > most:
+            raise argparse.ArgumentTypeError(f"{text} is more than {most}")
+        return int(text)
+
+    return bounded
+
+
+def _exponent(text: str) -> float:
+    try:
+        value = float(text.replace(",", "."))
+    except ValueError:
+        value = -1
+    if not 0 < value <= 16:
+        raise argparse.ArgumentTypeError(f"{text} is not a number above 0 and up to 16")
+    return value
 
 
 def _probability(text: str) -> float:

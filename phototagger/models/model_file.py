@@ -17,6 +17,7 @@ from phototagger.domain.keywords import Keyword
 from phototagger.domain.vocabulary import Vocabulary
 from phototagger.models.annotator import Annotator, Arrays
 from phototagger.models.model import Model
+from phototagger.models.plsa import PlsaModel
 from phototagger.models.relevance import RelevanceModel
 from phototagger.models.scaling import Scaling
 from phototagger.models.style import Styles
@@ -26,7 +27,7 @@ VERSION = 1
 _FORMAT = "phototagger model"
 _HEADER = "model.json"
 _MOST_BYTES = 8 << 30
-_ANNOTATORS: tuple[type[Annotator], ...] = (RelevanceModel,)
+_ANNOTATORS: tuple[type[Annotator], ...] = (RelevanceModel, PlsaModel)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 _MISFIT = (ValueError, KeyError, TypeError, IndexError, AttributeError)
 

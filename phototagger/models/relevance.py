@@ -1,6 +1,6 @@
 """The continuous relevance model with beam search. Equations are those of the BS-CRM paper."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -142,7 +142,7 @@ class RelevanceModel:
 
     def choose(self, evidence: Evidence, choice: Choice) -> tuple[int, ...]:
         if not (choice.width or self.parameters.width):
-            return choice.independent()
+            return self._by_marginals(evidence, choice).independent()
         return best_set(**self._search(evidence, choice))
 
     def trace(self, evidence: Evidence, choice: Choice) -> BeamTree:
@@ -231,6 +231,15 @@ class RelevanceModel:
         total = np.exp((rivals - best) * sharpness).sum(axis=1, keepdims=True)
         share = np.minimum((similarity - best) * sharpness - np.log(total), 0)
         return {"text": similarity, "share": share}
+
+    def _by_marginals(self, evidence: Evidence, choice: Choice) -> Choice:
+        """The plain CRM ranks words by P(w|f) of eq. 1 and 2, not by their confidence."""
+        if self.parameters.mu is None:
+            return choice
+        words = self.word_model(evidence, choice.confidence)
+        places, carried = words.tags.entries(words.exemplars)
+        own = np.bincount(carried, (words.weights * words.own)[places], len(words.base))
+        return replace(choice, confidence=own + (words.weights @ words.shared) * words.base)
 
     def _search(self, evidence: Evidence, choice: Choice) -> dict[str, Any]:
         known = self.lexicon.background

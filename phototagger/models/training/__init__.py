@@ -1,0 +1,1 @@
+"""From labelled features to a tuned annotator, and the measures by which it is judged."""
