@@ -1,0 +1,226 @@
+"""Export: what will change, then the writing, then what to do in the photo program."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QWidget
+
+from phototagger.domain.export import KeywordChange, Layout
+from phototagger.domain.progress import Progress
+from phototagger.sidecars import ignores_sidecar, program_title, reload_steps
+from phototagger.ui.dialogs import counts
+from phototagger.ui.dialogs.choices import LayoutBox, ProgramBox
+from phototagger.ui.dialogs.parts import Notice, label
+from phototagger.ui.dialogs.report_view import ReportView
+from phototagger.ui.dialogs.sheet import Role, Sheet
+from phototagger.ui.tasks import Task
+from phototagger.workflow.copies import save_copies, save_table
+from phototagger.workflow.export import Exporter, Report, keyword_change
+from phototagger.workflow.pipeline import Pipeline
+from phototagger.workflow.session import Photo
+
+_WARNINGS_SHOWN = 2
+
+
+class ExportDialog(Sheet):
+    previewed = Signal(object)
+    """The Report of what an export would do."""
+    exported = Signal(object)
+    """The Report of what it did."""
+
+    def __init__(self, pipeline: Pipeline, keys: Iterable[int], parent: QWidget | None) -> None:
+        super().__init__(self.tr("Export keywords"), parent, width=680)
+        self.make_resizable(820, 580)
+        self._pipeline = pipeline
+        self._workspace = pipeline.session.workspace
+        self._keys = list(keys)
+        self._preview: Task | None = None
+        self.program_box = ProgramBox(self._workspace)
+        self.layout_box = LayoutBox(self._workspace)
+        self.advice = Notice()
+        self.report_view = ReportView()
+        choices = QHBoxLayout()
+        choices.setSpacing(10)
+        for text, box in ((self.tr("For"), self.program_box), (self.tr("As"), self.layout_box)):
+            choices.addWidget(label(text, wrap=False))
+            choices.addWidget(box)
+            choices.addSpacing(10)
+            box.chosen.connect(self._choose_again)
+            box.failed.connect(self.notice.warn)
+        choices.addStretch()
+        self.body.addLayout(choices)
+        self.body.addWidget(self.advice)
+        self.body.addWidget(self.report_view, 1)
+        self.table_button = self.add_button(self.tr("Save CSV…"), Role.ResetRole, self._save_table)
+        self.copies_button = self.add_button(
+            self.tr("Save tagged copies…"), Role.ResetRole, self._save_copies
+        )
+        self.export_button = self.add_button(self.tr("Export"), Role.AcceptRole, self._export)
+        self.finished.connect(self._stop_preview)
+        self._start_preview()
+
+    def _photos(self) -> list[Photo]:
+        photos = self._pipeline.session.photos
+        return [photos[key] for key in self._keys]
+
+    def _choose_again(self) -> None:
+        self.notice.clear()
+        self._start_preview()
+
+    def _start_preview(self) -> None:
+        self._stop_preview()
+        self.heading.setText(self.windowTitle())
+        self.close_button.setText(self.tr("Cancel"))
+        self.close_button.setDefault(False)
+        self.export_button.setDefault(True)
+        self.export_button.setEnabled(False)
+        self.export_button.show()
+        self.copies_button.hide()
+        self.advice.clear()
+        if (program := self.program_box.value) is None:
+            self.introduce(self.tr("Which program reads your photos? You are asked only once."))
+            hint = self.tr("Each program looks for its own kind of sidecar file. Choose yours.")
+            self.report_view.show_report(Report(), hint)
+            return
+        self.introduce(self.tr("Checking what will change…"))
+        self.report_view.show_report(Report())
+        exporter, photos = Exporter(self._workspace, program, self.layout_box.value), self._photos()
+
+        def work(progress: Progress) -> tuple[Report, bool, bool]:
+            decided = decided_here(photos)
+            return (
+                exporter.preview(photos, progress),
+                any(photo.unexported for photo in decided),
+                any(ignores_sidecar(program, photo.shot) for photo in decided),
+            )
+
+        self._preview = Task(work, self)
+        self._preview.progressed.connect(self.meter.report)
+        self._preview.succeeded.connect(self._show_preview)
+        self._preview.failed.connect(self.notice.warn)
+        self._preview.finished.connect(self._stop_preview)
+        self.table_button.setEnabled(False)
+        self.meter.begin()
+        self._preview.start()
+
+    def _stop_preview(self) -> None:
+        if self._preview:
+            self._preview.blockSignals(True)
+            self._preview.cancel()
+            self._preview.deleteLater()
+            self._preview = None
+            self.table_button.setEnabled(True)
+            self.meter.end()
+
+    def _show_preview(self, outcome: tuple[Report, bool, bool]) -> None:
+        report, is_pending, needs_copies = outcome
+        self._stop_preview()
+        if report.changes:
+            text = self.tr("{} will be written. The photos themselves are never changed.")
+            text = text.format(counts.sidecars(len(report.changes)))
+        else:
+            text = self.tr("No sidecar needs to change.")
+        if report.problems:
+            left_out = self.tr("{} cannot be exported: see Problems.")
+            text += " " + left_out.format(counts.files(len(report.problems)))
+        self.introduce(text)
+        self.report_view.show_report(
+            report, self.tr("Only your decisions are exported, never an unreviewed suggestion.")
+        )
+        if not report.changes:
+            self.report_view.bring_problems_forward()
+        self.advice.tell(self._warnings(report), alarm=True)
+        self.copies_button.setVisible(needs_copies)
+        # With nothing to write, an export still notes that the sidecars are up to date.
+        self.export_button.setEnabled(bool(report.changes) or is_pending)
+        self.previewed.emit(report)
+
+    def _warnings(self, report: Report) -> str:
+        kinds = report.warning_counts()
+        lines = [f"{counts.photos(count)}: {cause}" for cause, count in kinds[:_WARNINGS_SHOWN]]
+        if len(kinds) > _WARNINGS_SHOWN:
+            lines.append(self.tr("There are more under Warnings."))
+        return "\n".join(lines)
+
+    def _export(self) -> None:
+        if (program := self.program_box.value) is None:
+            return
+        exporter, photos = Exporter(self._workspace, program, self.layout_box.value), self._photos()
+        pipeline = self._pipeline
+
+        def work(progress: Progress) -> Report:
+            try:
+                return exporter.export(photos, progress)
+            finally:
+                pipeline.reread(photo.key for photo in decided_here(photos))
+
+        def show(report: Report) -> None:
+            title = self.tr("Exported {} for {}")
+            written = counts.sidecars(len(report.changes))
+            self._show_result(title.format(written, program_title(program)), report)
+            self.advice.tell(self._warnings(report), alarm=True)
+            self.notice.tell(reload_steps(program) if report.changes else "")
+            self.export_button.hide()
+            self.close_button.setDefault(True)
+            self.close_button.setFocus()
+            self.exported.emit(report)
+
+        self.run(work, show, failed=self._interrupted, cancelled=self._cancelled)
+
+    def _cancelled(self) -> None:
+        self.notice.tell(
+            self.tr("Stopped. What was written stays, and the rest is still to be exported.")
+        )
+        if self.isVisible():
+            self._start_preview()
+
+    def _interrupted(self, error: Exception) -> None:
+        self.notice.warn(error)
+        self._start_preview()
+
+    def _show_result(self, title: str, report: Report) -> None:
+        self.heading.setText(title)
+        failed = self.tr("{} could not be written. Nothing is lost, and you can try again.")
+        self.introduce(
+            failed.format(counts.files(len(report.problems)))
+            if report.problems
+            else self.tr("The photos themselves were not changed.")
+        )
+        self.report_view.show_report(report, self.tr("No file had to be written."))
+        self.report_view.bring_problems_forward()
+        self.close_button.setText(self.tr("Done"))
+
+    def _save_copies(self) -> None:
+        folder = QFileDialog.getExistingDirectory(self, self.tr("Folder for the tagged copies"))
+        if not folder:
+            return
+        workspace, photos, layout = self._workspace, self._photos(), self.layout_box.value
+
+        def show(report: Report) -> None:
+            title = self.tr("Saved tagged copies of {}")
+            self._show_result(title.format(counts.photos(len(report.changes))), report)
+            self.advice.clear()
+            if report.changes:
+                self.notice.tell(self.tr("Import {} into Lightroom.").format(Path(folder)))
+
+        self.run(
+            lambda progress: save_copies(workspace, photos, Path(folder), layout, progress), show
+        )
+
+    def _save_table(self) -> None:
+        name, _ = QFileDialog.getSaveFileName(
+            self, self.tr("Save keywords as CSV"), "keywords.csv", self.tr("CSV files (*.csv)")
+        )
+        if name:
+            photos, layout = self._photos(), self.layout_box.value
+            saved = self.tr("Saved the keywords of {} to {}.")
+            saved = saved.format(counts.photos(len(photos)), Path(name))
+            self.run(
+                lambda _: save_table(photos, Path(name), layout), lambda _: self.notice.tell(saved)
+            )
+
+
+def decided_here(photos: Sequence[Photo]) -> list[Photo]:
+    """The photos whose sidecars an export, or its undo, may touch."""
+    return [p for p in photos if keyword_change(p.decisions, Layout.OWN) != KeywordChange()]

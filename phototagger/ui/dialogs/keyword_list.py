@@ -1,0 +1,136 @@
+"""The user's own keyword list."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QFileDialog
+
+from phototagger.domain.errors import PhototaggerError
+from phototagger.domain.keyword_list import read_keyword_list
+from phototagger.domain.keywords import Keyword, parse_path, path_key
+from phototagger.library import Library
+from phototagger.ui.dialogs import counts
+from phototagger.ui.dialogs.keyword_page import KeywordPage
+from phototagger.ui.dialogs.messages import KeywordPrompt, confirm
+from phototagger.ui.dialogs.report_view import readable
+from phototagger.ui.dialogs.sheet import Sheet
+from phototagger.ui.dialogs.tables import Column, Table
+from phototagger.workflow import own_keywords
+from phototagger.workflow.workspace import Workspace
+
+
+class ListPage(KeywordPage[Keyword]):
+    changed = Signal()
+
+    def __init__(self, sheet: Sheet, workspace: Workspace) -> None:
+        columns: list[Column[Keyword]] = [
+            Column(self.tr("Keyword"), lambda keyword: readable(keyword.path)),
+            Column(self.tr("Synonyms"), lambda keyword: ", ".join(keyword.synonyms), 190),
+        ]
+        table = Table(self.tr("My keyword list"), columns)
+        super().__init__(sheet, table, partial(_suggestible, workspace.library))
+        self._workspace = workspace
+        self._library = workspace.library
+        self.add_button = self._add_button(self.tr("Add a keyword…"), self._add)
+        self.remove_button = self._add_button(self.tr("Remove"), self._remove)
+        self._buttons.addSpacing(12)
+        self.import_button = self._add_button(self.tr("Import a list…"), self._import)
+        self.export_button = self._add_button(self.tr("Export the list…"), self._export)
+        self._buttons.addStretch()
+        self.clear_button = self._add_button(self.tr("Clear…"), self._clear)
+        self.only_box = QCheckBox(self.tr("Suggest only from my list"))
+        self.only_box.setChecked(workspace.settings.only_own_keywords)
+        self.only_box.clicked.connect(self._save_only)
+        self._grid.addWidget(self.only_box, 3, 0, 1, 2)
+        table.selected_changed.connect(self._enable)
+        self._enable()
+        self._begin(
+            self.tr("These are suggested in your spelling and hierarchy, in any language."),
+            self.tr("Import Lightroom's keyword list, or a text file with one keyword a line."),
+        )
+
+    def _enable(self) -> None:
+        self.remove_button.setEnabled(self.table.selected is not None)
+        self.clear_button.setEnabled(bool(self.rows))
+        self.only_box.setEnabled(bool(self.rows))
+
+    def _add(self) -> None:
+        hint = self.tr("A word such as dog, or a path such as Animals|dog.")
+        prompt = KeywordPrompt(self, self.tr("Add a keyword"), hint, self.tr("Add"), parse_path)
+        if not (path := prompt.answer()):
+            return
+        if any(path_key(row.path) == path_key(path) for row in self.rows):
+            self._sheet.notice.tell(self.tr("“{}” is in your list already.").format(readable(path)))
+            return
+
+        def work() -> str:
+            own_keywords.add_keywords(self._library, [Keyword(path)])
+            return ""
+
+        self._change(work, self.changed.emit)
+
+    def _remove(self) -> None:
+        if (unwanted := self.table.selected) is None:
+            return
+
+        def work() -> str:
+            with self._library.transaction():
+                kept = [k for k in own_keywords.load_keywords(self._library) if k != unwanted]
+                own_keywords.save_keywords(self._library, kept)
+            return self.tr("Removed “{}”. Photos keep the tag.").format(readable(unwanted.path))
+
+        self._change(work, self.changed.emit)
+
+    def _import(self) -> None:
+        kinds = self.tr("Keyword lists (*.txt *.csv);;All files (*)")
+        name, _ = QFileDialog.getOpenFileName(self, self.tr("Import a keyword list"), "", kinds)
+        if not name:
+            return
+
+        def work() -> str:
+            before = len(_suggestible(self._library))
+            own_keywords.add_keywords(self._library, read_keyword_list(Path(name)))
+            added = len(_suggestible(self._library)) - before
+            return self.tr("Added {} to your list.").format(counts.keywords(added))
+
+        self._change(work, self.changed.emit)
+
+    def _export(self) -> None:
+        title, kinds = self.tr("Export the keyword list"), self.tr("Keyword lists (*.txt)")
+        name, _ = QFileDialog.getSaveFileName(self, title, "keywords.txt", kinds)
+        if not name:
+            return
+
+        def work() -> str:
+            own_keywords.export_keywords(self._library, Path(name))
+            return self.tr("Saved your list, and every keyword in use, to {}.").format(Path(name))
+
+        self._change(work)
+
+    def _clear(self) -> None:
+        consequence = self.tr("This removes {} and cannot be undone. Your photos keep their tags.")
+        consequence = consequence.format(counts.keywords(len(self.rows)))
+        if not confirm(self, self.tr("Clear your list?"), consequence, self.tr("Clear")):
+            return
+
+        def work() -> str:
+            own_keywords.save_keywords(self._library, [])
+            return ""
+
+        self._change(work, self.changed.emit)
+
+    def _save_only(self, only: bool) -> None:
+        try:
+            self._workspace.change_settings(only_own_keywords=only)
+        except PhototaggerError as error:
+            self.only_box.setChecked(not only)
+            self._sheet.notice.warn(error)
+        else:
+            self.changed.emit()
+
+
+def _suggestible(library: Library) -> list[Keyword]:
+    """Categories show in the paths of their keywords."""
+    keywords = (k for k in own_keywords.load_keywords(library) if not k.is_category)
+    return sorted(keywords, key=lambda keyword: path_key(keyword.path).split("|"))

@@ -1,0 +1,35 @@
+"""The user's keywords: what was learned about them, and the list."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from phototagger.ui.dialogs.keyword_list import ListPage
+from phototagger.ui.dialogs.learned import LearnedPage
+from phototagger.ui.dialogs.sheet import Sheet
+from phototagger.workflow.pipeline import Pipeline
+from phototagger.workflow.review import Review
+
+
+class KeywordsDialog(Sheet):
+    list_changed = Signal()
+    """The engine has to be opened again."""
+
+    def __init__(self, pipeline: Pipeline, review: Review, parent: QWidget | None) -> None:
+        super().__init__(self.tr("Keywords"), parent, width=660)
+        self.make_resizable(740, 580)
+        workspace = pipeline.session.workspace
+        self.learned = LearnedPage(self, workspace.library, review)
+        self.own_list = ListPage(self, workspace)
+        self.own_list.changed.connect(self.list_changed)
+        self.tabs = QTabBar(expanding=False, drawBase=False)
+        self.tabs.setAccessibleName(self.tr("Pages"))
+        self.tabs.addTab(self.tr("Learned"))
+        self.tabs.addTab(self.tr("My list"))
+        pages = QStackedWidget()
+        pages.addWidget(self.learned)
+        pages.addWidget(self.own_list)
+        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        self.tabs.currentChanged.connect(self.notice.clear)
+        self.body.addWidget(self.tabs)
+        self.body.addWidget(pages, 1)
+        self.close_button.setText(self.tr("Done"))

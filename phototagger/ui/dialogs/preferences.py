@@ -1,0 +1,99 @@
+"""Preferences. Each change takes effect at once."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QWidget
+
+from phototagger.models import SUFFIX, describe_model
+from phototagger.ui.dialogs.choices import LayoutBox, ProgramBox
+from phototagger.ui.dialogs.parts import button, combo_box, form, label
+from phototagger.ui.dialogs.sheet import Sheet
+from phototagger.ui.tasks import Latest
+from phototagger.workflow.catalog import ModelEntry, describe_entry, list_models
+from phototagger.workflow.workspace import Workspace
+
+
+class PreferencesDialog(Sheet):
+    model_changed = Signal(str)
+    """A model's name or file. Whoever loads it saves the setting."""
+    theme_changed = Signal(str)
+
+    def __init__(self, workspace: Workspace, theme: str, parent: QWidget | None) -> None:
+        super().__init__(self.tr("Preferences"), parent, width=540)
+        self._entries: dict[str, ModelEntry] = {}
+        self._reading = Latest(self)
+        self.model_box = combo_box(self.tr("Model"))
+        self.model_box.activated.connect(self._choose_model)
+        self.file_button = button(self.tr("From a file…"))
+        self.file_button.clicked.connect(self._choose_file)
+        self.model_note = label(muted=True)
+        self.program_box, self.layout_box = ProgramBox(workspace), LayoutBox(workspace)
+        self.program_box.failed.connect(self.notice.warn)
+        self.layout_box.failed.connect(self.notice.warn)
+        self.theme_box = combo_box(self.tr("Theme"))
+        self.theme_box.addItem(self.tr("Follow the system"), "system")
+        self.theme_box.addItem(self.tr("Dark"), "dark")
+        self.theme_box.addItem(self.tr("Light"), "light")
+        self.theme_box.setCurrentIndex(self.theme_box.findData(theme))
+        self.theme_box.currentIndexChanged.connect(self._choose_theme)
+        model_line = QHBoxLayout()
+        model_line.addWidget(self.model_box, 1)
+        model_line.addWidget(self.file_button)
+        rows = form()
+        self.body.addLayout(rows)
+        rows.addRow(self.tr("Model"), model_line)
+        rows.addRow("", self.model_note)
+        rows.addRow(self.tr("Export for"), self.program_box)
+        rows.addRow(self.tr("Keyword layout"), self.layout_box)
+        rows.addRow(self.tr("Theme"), self.theme_box)
+        self.close_button.setText(self.tr("Done"))
+        self.close_button.setDefault(True)
+        self._model = workspace.settings.model
+        self._reading.submit(lambda: _models(workspace), self._show_models)
+
+    def _show_models(self, entries: dict[str, ModelEntry]) -> None:
+        self._entries |= entries
+        self.model_box.clear()
+        for value, entry in self._entries.items():
+            self.model_box.addItem(entry.name, value)
+        self.model_box.setCurrentIndex(self.model_box.findData(self._model))
+        self.model_note.setText(self._entries[self._model].description)
+
+    def _choose_model(self) -> None:
+        self._take_model(self.model_box.currentData())
+
+    def _choose_file(self) -> None:
+        kinds = self.tr("phototagger models (*{})").format(SUFFIX)
+        name, _ = QFileDialog.getOpenFileName(self, self.tr("Choose a model"), "", kinds)
+        if name:
+            self._take_model(str(Path(name)), Path(name))
+
+    def _take_model(self, value: str, path: Path | None = None) -> None:
+        file = path or self._entries[value].path
+
+        def read() -> ModelEntry:
+            describe_model(file)  # Raises for a file that is no model.
+            return describe_entry(file)
+
+        def take(entry: ModelEntry) -> None:
+            self._model = value
+            self._show_models({value: entry})
+            self.model_changed.emit(value)
+
+        def refuse(error: Exception) -> None:
+            self._show_models({})
+            self.notice.warn(error)
+
+        self.run(lambda _: read(), take, failed=refuse)
+
+    def _choose_theme(self) -> None:
+        self.theme_changed.emit(self.theme_box.currentData())
+
+
+def _models(workspace: Workspace) -> dict[str, ModelEntry]:
+    """By the value that the setting takes. The model in use is always among them."""
+    entries = {entry.name: entry for entry in list_models(workspace.folders)}
+    if (current := workspace.settings.model) not in entries:
+        entries[current] = describe_entry(Path(current))
+    return entries

@@ -1,0 +1,31 @@
+"""The files that could not be read."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from phototagger.ui.dialogs import counts
+from phototagger.ui.dialogs.sheet import Role, Sheet
+from phototagger.ui.dialogs.tables import ProblemList
+from phototagger.workflow.session import Session
+
+
+class ProblemsDialog(Sheet):
+    retry = Signal()
+
+    def __init__(self, session: Session, parent: QWidget | None) -> None:
+        super().__init__(self.tr("Problems"), parent, width=600)
+        self.make_resizable(780, 460)
+        problems = session.problems()
+        if problems:
+            text = self.tr("{} could not be read. The other photos are not affected.")
+            self.introduce(text.format(counts.files(len(problems))))
+        self.problems = ProblemList(self.tr("Files with problems"))
+        self.problems.show_problems(problems, self.tr("Every file was read."))
+        self.body.addWidget(self.problems)
+        self.close_button.setText(self.tr("Close"))
+        self.retry_button = self.add_button(self.tr("Try again"), Role.AcceptRole, self._retry)
+        self.retry_button.setEnabled(bool(problems))
+
+    def _retry(self) -> None:
+        self.retry.emit()
+        self.accept()

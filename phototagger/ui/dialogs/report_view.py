@@ -1,0 +1,71 @@
+"""What an export or an undo does, file by file."""
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
+
+from phototagger.domain.keywords import KeywordPath
+from phototagger.ui.dialogs import counts
+from phototagger.ui.dialogs.tables import Column, ProblemList, Table, short_name
+from phototagger.workflow.export import FileChange, Report
+
+
+class ReportView(QWidget):
+    """Tabs appear only when there are warnings or problems."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.changes = Table[FileChange](
+            self.tr("Changes"),
+            [
+                Column(
+                    self.tr("File"), lambda c: short_name(c.path), 270, tip=lambda c: str(c.path)
+                ),
+                Column(self.tr("Action"), self._action, 80),
+                Column(self.tr("Keywords"), self._keywords),
+            ],
+        )
+        self.warnings = ProblemList(self.tr("Warnings"))
+        self.problems = ProblemList(self.tr("Problems"))
+        self.tabs = QTabBar(expanding=False, drawBase=False)
+        self.tabs.setAccessibleName(self.tr("Parts of the report"))
+        pages = QStackedWidget()
+        for page in (self.changes, self.warnings, self.problems):
+            pages.addWidget(page)
+            self.tabs.addTab(page.accessibleName())
+        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(8)
+        layout.addWidget(self.tabs)
+        layout.addWidget(pages)
+        self.show_report(Report())
+
+    def show_report(self, report: Report, empty: str = "") -> None:
+        self.changes.show_rows(report.changes, empty)
+        self.warnings.show_problems(report.warnings)
+        self.problems.show_problems(report.problems)
+        parts = (
+            (self.tr("Changes ({})"), len(report.changes)),
+            (self.tr("Warnings ({})"), len(report.warnings)),
+            (self.tr("Problems ({})"), len(report.problems)),
+        )
+        for tab, (title, count) in enumerate(parts):
+            self.tabs.setTabText(tab, title.format(counts.number(count)))
+            self.tabs.setTabVisible(tab, tab == 0 or count > 0)
+        self.tabs.setVisible(bool(report.warnings or report.problems))
+        self.tabs.setCurrentIndex(0)
+
+    def bring_problems_forward(self) -> None:
+        if self.problems.table.rows:
+            self.tabs.setCurrentIndex(self.tabs.count() - 1)
+
+    def _action(self, change: FileChange) -> str:
+        return self.tr("Create") if change.is_new else self.tr("Update")
+
+    def _keywords(self, change: FileChange) -> str:
+        signed = (("+", change.added), ("−", change.removed))
+        parts = [f"{sign} {', '.join(map(readable, paths))}" for sign, paths in signed if paths]
+        return "    ".join(parts) or self.tr("The keywords that it has already")
+
+
+def readable(path: KeywordPath) -> str:
+    return " › ".join(path)

@@ -1,0 +1,168 @@
+"""Training a model on a folder of photos that have keywords."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLineEdit, QWidget
+
+from phototagger.domain.errors import PhototaggerError
+from phototagger.domain.progress import Progress
+from phototagger.features.siglip import MissingEncoderError
+from phototagger.models import SUFFIX
+from phototagger.ui.dialogs import counts
+from phototagger.ui.dialogs.encoder import EncoderOutcome, ensure_encoder
+from phototagger.ui.dialogs.messages import confirm
+from phototagger.ui.dialogs.parts import button, combo_box, form
+from phototagger.ui.dialogs.sheet import Role, Sheet
+from phototagger.ui.dialogs.tables import ProblemList
+from phototagger.workflow.folders import RESOURCES
+from phototagger.workflow.train import FEATURES, TrainingReport, methods_for, train
+from phototagger.workflow.workspace import Workspace
+
+_UNPORTABLE = re.compile(r'[\\/:*?"<>|\x00-\x1f]|^\.')
+_LONGEST_NAME = 60
+
+
+class TrainDialog(Sheet):
+    trained = Signal(str)
+    """The name of the new model, which the user wants to use."""
+
+    def __init__(self, workspace: Workspace, parent: QWidget | None, *, offline: bool) -> None:
+        super().__init__(self.tr("Train from folder"), parent, width=580)
+        self._workspace = workspace
+        self._offline = offline
+        self._name = ""
+        self.introduce(
+            self.tr(
+                "Makes a model of your own from photos that have keywords already. "
+                "Each subfolder becomes a style."
+            )
+        )
+        self.folder_field = QLineEdit(accessibleName=self.tr("Folder of tagged photos"))
+        self.browse_button = button(self.tr("Choose…"))
+        self.browse_button.clicked.connect(self._browse)
+        self.features_box = combo_box(self.tr("Features"))
+        self.method_box = combo_box(self.tr("Method"))
+        self.name_field = QLineEdit(accessibleName=self.tr("Model name"), maxLength=_LONGEST_NAME)
+        self.problems = ProblemList(self.tr("Photos that were left out"))
+        self._form = self._make_form()
+        self.body.addWidget(self._form)
+        self.body.addWidget(self.problems)
+        self.problems.hide()
+        self.train_button = self.add_button(self.tr("Train"), Role.AcceptRole, self._train)
+        self.use_button = self.add_button(self.tr("Use this model"), Role.YesRole, self._use)
+        self.use_button.hide()
+        self.folder_field.textChanged.connect(self._follow_folder)
+        self.features_box.currentIndexChanged.connect(self._offer_methods)
+        self._offer_features()
+        self._follow_folder()
+
+    def _make_form(self) -> QWidget:
+        page, rows, folder_line = QWidget(), form(), QHBoxLayout()
+        page.setLayout(rows)
+        rows.setContentsMargins(0, 0, 0, 0)
+        folder_line.addWidget(self.folder_field)
+        folder_line.addWidget(self.browse_button)
+        rows.addRow(self.tr("Folder"), folder_line)
+        rows.addRow(self.tr("Features"), self.features_box)
+        rows.addRow(self.tr("Method"), self.method_box)
+        rows.addRow(self.tr("Name"), self.name_field)
+        return page
+
+    def _offer_features(self) -> None:
+        titles = {
+            "siglip": self.tr("SigLIP 2 (recommended)"),
+            "grid": self.tr("Colour and texture grid (no download, weaker)"),
+            "dct": self.tr("DCT visual words (no download, weaker)"),
+            "sift": self.tr("SIFT visual words (no download, weaker)"),
+        }
+        for features in FEATURES:
+            self.features_box.addItem(titles[features], features)
+
+    def _offer_methods(self) -> None:
+        titles = {
+            "bs-crm": self.tr("BS-CRM: picks tags that go together"),
+            "crm": self.tr("CRM: picks each tag on its own"),
+            "plsa": self.tr("PLSA: learns topics"),
+        }
+        self.method_box.clear()
+        for method in methods_for(self.features_box.currentData()):
+            self.method_box.addItem(titles[method], method)
+
+    def _browse(self) -> None:
+        title, start = self.tr("Folder of tagged photos"), self.folder_field.text()
+        if folder := QFileDialog.getExistingDirectory(self, title, start):
+            self.folder_field.setText(str(Path(folder)))
+
+    def _follow_folder(self) -> None:
+        folder = self.folder_field.text()
+        self.name_field.setPlaceholderText(_UNPORTABLE.sub("", Path(folder).name)[:_LONGEST_NAME])
+        self.train_button.setEnabled(bool(folder.strip()))
+
+    def _train(self) -> None:
+        name = (self.name_field.text() or self.name_field.placeholderText()).strip()
+        if not name or _UNPORTABLE.search(name):
+            rule = self.tr(
+                'Give the model a name with no leading dot and none of \\ / : * ? " < > |'
+            )
+            self.notice.warn(rule)
+        elif _file(RESOURCES, name).exists():
+            self.notice.warn(self.tr("“{}” is a bundled model. Choose another name.").format(name))
+        elif not _file(self._workspace.folders.models, name).exists() or confirm(
+            self,
+            self.tr("Replace the model “{}”?").format(name),
+            self.tr("You have a model of this name. It is replaced when the training ends."),
+            self.tr("Replace"),
+        ):
+            self._name = name
+            self._start()
+
+    def _start(self) -> None:
+        workspace, source = self._workspace, Path(self.folder_field.text())
+        out = _file(workspace.folders.models, self._name)
+        features, method = self.features_box.currentData(), self.method_box.currentData()
+
+        def work(progress: Progress) -> TrainingReport:
+            folder = source.absolute()
+            return train(
+                workspace, folder, out, features=features, method=method, progress=progress
+            )
+
+        stopped = self.tr("Stopped. No model was saved.")
+        self.run(
+            work, self._show_report, failed=self._fail, cancelled=lambda: self.notice.tell(stopped)
+        )
+
+    def _fail(self, error: PhototaggerError) -> None:
+        if isinstance(error, MissingEncoderError) and not self._workspace.encoders.has(error.part):
+            outcome = ensure_encoder(
+                self, self._workspace, error.part, offline=self._offline, offer_classic=False
+            )
+            if outcome is EncoderOutcome.INSTALLED:
+                self._start()
+                return
+        self.notice.warn(error)
+
+    def _show_report(self, report: TrainingReport) -> None:
+        self.heading.setText(self.tr("“{}” is trained").format(self._name))
+        self.introduce(report.summary)
+        self._form.hide()
+        self.problems.show_problems(report.problems)
+        self.problems.setVisible(bool(report.problems))
+        if report.problems:
+            left_out = self.tr("{} could not be read, so the model goes without.")
+            self.notice.warn(left_out.format(counts.files(len(report.problems))))
+        self.train_button.hide()
+        self.close_button.setText(self.tr("Keep for later"))
+        self.use_button.show()
+        self.use_button.setDefault(True)
+        self.use_button.setFocus()
+
+    def _use(self) -> None:
+        self.accept()
+        self.trained.emit(self._name)
+
+
+def _file(folder: Path, name: str) -> Path:
+    return folder / f"{name}{SUFFIX}"

@@ -1,0 +1,80 @@
+"""Taking the last export back."""
+
+from PySide6.QtCore import QDateTime, QLocale
+from PySide6.QtWidgets import QWidget
+
+from phototagger.domain.export import Program
+from phototagger.domain.progress import Progress
+from phototagger.library import ExportRecord
+from phototagger.sidecars import program_title
+from phototagger.ui.dialogs import counts
+from phototagger.ui.dialogs.sheet import Role, Sheet
+from phototagger.ui.dialogs.tables import ProblemList
+from phototagger.workflow.export import Report, undo_export
+from phototagger.workflow.pipeline import Pipeline
+
+
+def undo_last_export(parent: QWidget | None, pipeline: Pipeline) -> None:
+    UndoExportDialog(pipeline, parent).ask()
+
+
+class UndoExportDialog(Sheet):
+    def __init__(self, pipeline: Pipeline, parent: QWidget | None) -> None:
+        super().__init__(self.tr("Undo the last export?"), parent, width=560)
+        self._pipeline = pipeline
+        self.problems = ProblemList(self.tr("Sidecars that were not restored"))
+        self.body.addWidget(self.problems)
+        self.problems.hide()
+        self.undo_button = self.add_button(self.tr("Undo export"), Role.AcceptRole, self._undo)
+        self.undo_button.setEnabled(False)
+        journal = pipeline.session.workspace.library.journal
+        self.run(lambda _: journal.last_export(), self._describe)
+
+    def _describe(self, export: ExportRecord | None) -> None:
+        if export is None:
+            self._conclude(self.tr("There is no export to undo"), "")
+            return
+        when = QDateTime.fromSecsSinceEpoch(int(export.started.timestamp()))
+        text = self.tr(
+            "The export for {program} of {when} wrote {sidecars}. Only its changes are taken back: "
+            "edits made since in other programs stay, and your tags stay here, as not yet exported."
+        )
+        self.introduce(
+            text.format(
+                program=program_title(Program(export.program)),
+                when=QLocale().toString(when, "d MMMM yyyy, HH:mm"),
+                sidecars=counts.sidecars(export.sidecars),
+            )
+        )
+        self.undo_button.setEnabled(True)
+
+    def _undo(self) -> None:
+        pipeline = self._pipeline
+
+        def work(progress: Progress) -> Report | None:
+            try:
+                return undo_export(pipeline.session.workspace, progress)
+            finally:
+                pipeline.reread(photo.key for photo in pipeline.session.photos if photo.decisions)
+
+        stopped = self.tr("Stopped part of the way. Undo again to restore the rest.")
+        self.run(work, self._show_result, cancelled=lambda: self.notice.tell(stopped))
+
+    def _show_result(self, report: Report | None) -> None:
+        if report is None:
+            self._describe(None)
+            return
+        text = self.tr("Your tags are kept, as not yet exported.")
+        if report.problems:
+            text = self.tr("{} could not be restored. Undo again once the cause is put right.")
+            text = text.format(counts.sidecars(len(report.problems)))
+        self._conclude(self.tr("Restored {}").format(counts.sidecars(len(report.changes))), text)
+        self.problems.show_problems(report.problems)
+        self.problems.setVisible(bool(report.problems))
+
+    def _conclude(self, title: str, text: str) -> None:
+        self.heading.setText(title)
+        self.introduce(text)
+        self.undo_button.hide()
+        self.close_button.setText(self.tr("Done"))
+        self.close_button.setDefault(True)
