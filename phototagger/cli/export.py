@@ -31,6 +31,10 @@ def run(arguments: Namespace) -> int:
             if not arguments.dry_run:
                 save_table(photos, arguments.csv, layout)
             say(f"{_verb(arguments)} {count(len(photos), 'photo')} to {arguments.csv}.")
+            # The table lacks what an unreadable sidecar holds.
+            report.problems += [
+                Problem(p.shot.path, p.existing.problem) for p in photos if p.existing.problem
+            ]
         elif arguments.copies:
             folder, dry_run = arguments.copies, arguments.dry_run
             report = save_copies(workspace, photos, folder, layout, meter, dry_run=dry_run)
@@ -45,13 +49,24 @@ def run(arguments: Namespace) -> int:
 
 def undo(arguments: Namespace) -> int:
     with open_workspace() as workspace, Meter() as meter:
+        journal = workspace.library.journal
+        tried = journal.last_export()
         report = undo_export(workspace, meter)
+        following = journal.last_export()
     if report is None:
         say("There is no export to undo.")
         return OK
     _print(report)
     say(f"Restored {count(len(report.changes), 'sidecar')}. Your decisions are kept, unexported.")
-    return report_problems(report.problems)
+    status = report_problems(report.problems)
+    if report.problems and tried and following:
+        say(
+            "The next `phototagger undo-export` tries these files again."
+            if following.id == tried.id
+            else "The next `phototagger undo-export` takes back an earlier export. These files "
+            "are tried again when no other is left."
+        )
+    return status
 
 
 def _to_sidecars(

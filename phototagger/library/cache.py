@@ -1,31 +1,23 @@
 """What was read from photo files. It can all be read again, so it may be deleted at any time."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 import numpy as np
-from filelock import FileLock
 
 from phototagger.domain.arrays import Floats
-from phototagger.domain.errors import describe
 from phototagger.domain.photo import Existing
-from phototagger.library.database import (
-    BUSY_SECONDS,
-    DamagedError,
-    Database,
-    Row,
-    StorageError,
-    pack_path,
-)
+from phototagger.library.database import pack_path
+from phototagger.library.expendable import ExpendableDatabase
 
 # A change of shape takes a new file name: there is nothing here to migrate.
 _FILE_NAME = "cache-1.sqlite"
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS facts (path BLOB PRIMARY KEY, stamp TEXT, facts TEXT);
+CREATE TABLE IF NOT EXISTS facts (path BLOB PRIMARY KEY, stamp TEXT, facts BLOB);
 CREATE TABLE IF NOT EXISTS pictures (path BLOB PRIMARY KEY, stamp TEXT, digest TEXT);
 CREATE TABLE IF NOT EXISTS thumbnails (digest TEXT PRIMARY KEY, jpeg BLOB);
 CREATE TABLE IF NOT EXISTS features (
@@ -50,27 +42,17 @@ class Cache:
     pixels. So a photo that is moved, copied or retitled is decoded again but not encoded again."""
 
     def __init__(self, folder: Path) -> None:
-        self._path = folder / _FILE_NAME
-        self._damaged = folder / "damaged"
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(folder / "cache.lock", timeout=BUSY_SECONDS):
-                try:
-                    self._db = self._open(afresh=self._damaged.exists())
-                except DamagedError:
-                    self._db = self._open(afresh=True)
-        except OSError as error:
-            raise StorageError(
-                f"The cache {folder} cannot be opened: {describe(error)}."
-            ) from error
+        self._db = ExpendableDatabase(folder / _FILE_NAME, _SCHEMA)
 
     def facts(self, path: Path, stamp: str) -> Facts | None:
-        rows = self._read(
-            "SELECT facts FROM facts WHERE path = ? AND stamp = ?", pack_path(path), stamp
+        rows = self._db.rows(
+            "SELECT CAST(facts AS BLOB) FROM facts WHERE path = ? AND stamp = ?",
+            *(pack_path(path), stamp),
         )
-        if not rows:
+        stored = rows[0][0] if rows else None
+        if not stored or stored != _sealed(stored[4:]):
             return None
-        fingerprint, taken, place, keywords, rating, has_sidecar = json.loads(rows[0][0])
+        fingerprint, taken, place, keywords, rating, has_sidecar = json.loads(stored[4:])
         return Facts(
             fingerprint,
             datetime.fromisoformat(taken) if taken else None,
@@ -83,37 +65,46 @@ class Cache:
         taken = facts.taken.isoformat() if facts.taken else None
         existing = (facts.existing.keywords, facts.existing.rating)
         text = json.dumps((facts.fingerprint, taken, facts.place, *existing, facts.has_sidecar))
-        self._write("INSERT OR REPLACE INTO facts VALUES (?, ?, ?)", pack_path(path), stamp, text)
+        self._db.run(
+            "INSERT OR REPLACE INTO facts VALUES (?, ?, ?)",
+            *(pack_path(path), stamp, _sealed(text.encode())),
+        )
 
     def digest(self, path: Path, stamp: str | None) -> str | None:
         """With no stamp, the picture that was last seen at the path."""
-        rows = self._read(
+        rows = self._db.rows(
             "SELECT digest FROM pictures WHERE path = ?1 AND (?2 ISNULL OR stamp = ?2)",
             *(pack_path(path), stamp),
         )
         return rows[0][0] if rows else None
 
     def save_picture(self, path: Path, stamp: str, digest: str, thumbnail: bytes) -> None:
-        self._write("INSERT OR IGNORE INTO thumbnails VALUES (?, ?)", digest, thumbnail)
-        self._write(
+        self._db.run(
+            "INSERT OR IGNORE INTO thumbnails VALUES (?, ?)", digest, thumbnail, bulky=True
+        )
+        self._db.run(
             "INSERT OR REPLACE INTO pictures VALUES (?, ?, ?)", pack_path(path), stamp, digest
         )
 
     def thumbnail(self, digest: str) -> bytes | None:
-        rows = self._read("SELECT jpeg FROM thumbnails WHERE digest = ?", digest)
+        rows = self._db.rows("SELECT jpeg FROM thumbnails WHERE digest = ?", digest)
         return rows[0][0] if rows else None
 
     def features(self, digests: Sequence[str], extractor: str) -> dict[str, Floats]:
         """The features of those digests that have some."""
-        rows = self._read(
+        rows = self._db.rows(
             "SELECT digest, regions, features FROM features "
             "WHERE digest IN (SELECT value FROM json_each(?)) AND extractor = ?",
             *(json.dumps(digests), extractor),
         )
-        return {digest: np.frombuffer(data, "<f4").reshape(n, -1) for digest, n, data in rows}
+        return {
+            digest: np.frombuffer(data, "<f4").reshape(regions, -1)
+            for digest, regions, data in rows
+            if isinstance(data, bytes) and regions and len(data) % (4 * regions) == 0
+        }
 
     def save_features(self, digest: str, extractor: str, features: Floats) -> None:
-        self._write(
+        self._db.run(
             "INSERT OR REPLACE INTO features VALUES (?, ?, ?, ?)",
             *(digest, extractor, len(features), features.astype("<f4").tobytes()),
         )
@@ -121,31 +112,7 @@ class Cache:
     def close(self) -> None:
         self._db.close()
 
-    def _open(self, *, afresh: bool) -> Database:
-        if afresh:
-            for file in (*self._path.parent.glob(f"{_FILE_NAME}*"), self._damaged):
-                file.unlink(missing_ok=True)
-        database = Database(self._path, durable=False)
-        try:
-            database.run_script(_SCHEMA)
-        except StorageError:
-            database.close()
-            raise
-        return database
 
-    def _read(self, sql: str, *values: object) -> list[Row]:
-        with self._noting_damage():
-            return self._db.rows(sql, *values)
-
-    def _write(self, sql: str, *values: object) -> None:
-        with self._noting_damage():
-            self._db.run(sql, *values)
-
-    @contextmanager
-    def _noting_damage(self) -> Iterator[None]:
-        """The file is too large to check at each start, so damage is met while it is used."""
-        try:
-            yield
-        except DamagedError:
-            self._damaged.touch()
-            raise
+def _sealed(data: bytes) -> bytes:
+    """SQLite does not notice a damaged value, and a wrong fingerprint would reach the library."""
+    return zlib.crc32(data).to_bytes(4, "little") + data

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +39,7 @@ class Database:
             except sqlite3.Error:
                 self._connection.close()
                 raise
+        self._file = _identity(path) if durable else None
 
     def rows(self, sql: str, *values: object) -> list[Row]:
         with self._guarded():
@@ -62,12 +63,18 @@ class Database:
                 self._connection.executemany(sql, rows)
 
     def run_script(self, script: str) -> None:
-        """Run statements as one transaction."""
+        """Change the schema in one transaction. References are only checked at its end, since
+        dropping a table in order to rebuild it would delete the rows that refer to it."""
         with self._guarded():
+            self._connection.execute("PRAGMA foreign_keys = OFF")
             try:
-                self._connection.executescript(f"BEGIN IMMEDIATE; {script}; COMMIT;")
+                self._connection.executescript(f"BEGIN IMMEDIATE; {script};")
+                if self._connection.execute("PRAGMA foreign_key_check").fetchone():
+                    raise StorageError(f"{self.path} cannot be upgraded, and is left as it was.")
+                self._connection.commit()
             finally:
                 self._connection.rollback()
+                self._connection.execute("PRAGMA foreign_keys = ON")
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -79,6 +86,11 @@ class Database:
             self._connection.execute("BEGIN IMMEDIATE")
             try:
                 yield
+                if self._file and self._file != _identity(self.path):
+                    raise StorageError(
+                        f"{self.path} was replaced or removed while in use, so this change was "
+                        "not saved. Start phototagger again."
+                    )
                 self._connection.commit()
             finally:
                 self._connection.rollback()
@@ -100,7 +112,28 @@ class Database:
             except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
                 raise
             except sqlite3.DatabaseError as error:
-                raise storage_error(self.path, error) from error
+                failure = storage_error(self.path, error)
+                if isinstance(failure, DamagedError):
+                    suspect(self.path)
+                raise failure from error
+
+
+def suspect(path: Path) -> None:
+    """Leave word for the next start that damage was met."""
+    with suppress(OSError):
+        suspicion(path).touch()
+
+
+def suspicion(path: Path) -> Path:
+    return path.with_suffix(".suspect")
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
 
 
 def storage_error(path: Path, error: sqlite3.Error) -> StorageError:
@@ -112,6 +145,15 @@ def storage_error(path: Path, error: sqlite3.Error) -> StorageError:
     if code == sqlite3.SQLITE_BUSY:
         return StorageError(f"Another program keeps {path} locked. Try again in a moment.")
     return StorageError(f"{path} cannot be read or written ({error}). Is its disk full or locked?")
+
+
+def read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS)
+
+
+def companions(path: Path) -> list[Path]:
+    """The files that SQLite may keep beside a database."""
+    return [path.with_name(path.name + ending) for ending in ("-wal", "-shm", "-journal")]
 
 
 def pack_path(path: Path) -> bytes:

@@ -12,6 +12,8 @@ from phototagger.domain.keywords import KeywordPath
 from phototagger.library.database import Database, pack_path, unpack_path
 
 EXPORTS_KEPT = 50
+UNDO_ATTEMPTS = 2
+"""After so many failures, an entry lets older exports be undone first."""
 
 
 class Status(StrEnum):
@@ -24,6 +26,7 @@ class Status(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Entry:
     photo_id: int
+    photo_path: Path
     path: Path
     before: bytes | None
     after: bytes
@@ -48,15 +51,15 @@ class Journal:
             self._db.run(
                 "DELETE FROM exports WHERE id NOT IN (SELECT DISTINCT export_id FROM journal "
                 "WHERE status != 'undone' ORDER BY export_id DESC LIMIT ?)",
-                EXPORTS_KEPT - 1,
+                EXPORTS_KEPT,
             )
             started = datetime.now(UTC).isoformat(timespec="seconds")
             return self._db.insert("INSERT INTO exports VALUES (NULL, ?, ?)", program, started)
 
     def plan(self, export_id: int, entry: Entry) -> int:
         return self._db.insert(
-            "INSERT INTO journal VALUES (NULL, ?, ?, 'planned', ?, ?, ?, ?, ?)",
-            *(export_id, entry.photo_id, pack_path(entry.path)),
+            "INSERT INTO journal VALUES (NULL, ?, ?, 'planned', 0, ?, ?, ?, ?, ?, ?)",
+            *(export_id, entry.photo_id, pack_path(entry.photo_path), pack_path(entry.path)),
             *(json.dumps(entry.added), json.dumps(entry.removed)),
             None if entry.before is None else zlib.compress(entry.before),
             zlib.compress(entry.after),
@@ -65,6 +68,12 @@ class Journal:
     def mark(self, entry_ids: Iterable[int], status: Status) -> None:
         rows = [(str(status), entry_id) for entry_id in entry_ids]
         self._db.run_many("UPDATE journal SET status = ? WHERE id = ?", rows)
+
+    def mark_undo_failed(self, entry_ids: Iterable[int]) -> None:
+        self._db.run_many(
+            "UPDATE journal SET status = 'written', failed_undos = failed_undos + 1 WHERE id = ?",
+            [(entry_id,) for entry_id in entry_ids],
+        )
 
     def drop(self, entry_ids: Iterable[int]) -> None:
         """Forget entries whose files were never written."""
@@ -80,12 +89,14 @@ class Journal:
         return [entry_id for (entry_id,) in rows]
 
     def entry(self, entry_id: int) -> Entry:
-        ((photo_id, path, before, after, added, removed),) = self._db.rows(
-            "SELECT photo_id, path, before, after, added, removed FROM journal WHERE id = ?",
+        ((photo_id, photo_path, path, before, after, added, removed),) = self._db.rows(
+            "SELECT photo_id, photo_path, path, before, after, added, removed FROM journal "
+            "WHERE id = ?",
             entry_id,
         )
         return Entry(
             photo_id,
+            unpack_path(photo_path),
             unpack_path(path),
             None if before is None else zlib.decompress(before),
             zlib.decompress(after),
@@ -94,12 +105,12 @@ class Journal:
         )
 
     def last_export(self) -> ExportRecord | None:
-        """The newest export that is not wholly undone."""
+        """The export to undo next: the newest with something left, unless that keeps failing."""
         rows = self._db.rows(
             "SELECT exports.id, program, started, count(*) FROM exports JOIN journal "
             "ON export_id = exports.id AND status = 'written' "
-            "WHERE exports.id = (SELECT max(export_id) FROM journal WHERE status = 'written') "
-            "GROUP BY exports.id"
+            "GROUP BY exports.id ORDER BY max(min(failed_undos), ?), exports.id DESC LIMIT 1",
+            UNDO_ATTEMPTS - 1,
         )
         if not rows:
             return None

@@ -11,13 +11,15 @@ from typing import Any
 from phototagger.domain.errors import PhototaggerError
 from phototagger.library import opening
 from phototagger.library.backups import Backups, copy_database
+from phototagger.library.checking import check
+from phototagger.library.database import DamagedError, suspect
 from phototagger.library.decisions import DecisionStore
 from phototagger.library.exemplars import Exemplars
 from phototagger.library.journal import Journal
 from phototagger.library.photos import Photos
 
 FILE_NAME = "library.sqlite"
-_BACKUP_SECONDS = 600
+_BACKUP_SECONDS = 60
 _log = logging.getLogger(__name__)
 
 
@@ -38,7 +40,12 @@ class Library:
     @staticmethod
     def restore(folder: Path, source: Path) -> Path | None:
         """Make a backup the library. Returns where the library that it replaces is kept."""
-        return opening.restore(folder / FILE_NAME, source)
+        kept = opening.restore(folder / FILE_NAME, source)
+        # Backed up at once, so that damage cannot bring back the library that was replaced.
+        library = Library(folder)
+        library.set_setting("library_id", secrets.token_hex(4))
+        library.close()
+        return kept
 
     def transaction(self) -> AbstractContextManager[None]:
         return self._db.transaction()
@@ -52,14 +59,14 @@ class Library:
         return None if text is None else json.loads(text)
 
     def set_setting(self, name: str, value: object) -> None:
-        self._db.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
+        self._db.run_many("REPLACE INTO settings VALUES (?, ?)", [(name, json.dumps(value))])
 
     def back_up(self, destination: Path) -> None:
         if destination.exists():
             if destination.samefile(self.path):
                 raise PhototaggerError(f"{destination} is the library itself.")
             try:
-                opening.check(destination)
+                check(destination)
             except PhototaggerError as error:
                 raise PhototaggerError(
                     f"{destination} is there already and is no backup. Choose another name."
@@ -74,20 +81,30 @@ class Library:
 
     def _back_up_automatically(self) -> None:
         """Keep the automatic backup fresh. A failure must not stop the work that it protects."""
-        if self._db.changes == self._backed_up_at:
-            return
         try:
-            with self.transaction():
-                if (library_id := self.setting("library_id")) is None:
-                    self.set_setting("library_id", library_id := secrets.token_hex(4))
-            changes = self._db.changes
-            if self._backups.is_due(self.path, library_id):
-                # A copy of a file that was damaged while open must not displace a sound backup.
-                opening.check(self.path)
-                self._backups.make(self.path, library_id)
-                self._backed_up_at = changes
+            if (library_id := self._id()) and self._backups.is_due(self.path, library_id):
+                changes = self._db.changes
+                if changes != self._backed_up_at or self._backups.is_behind(self.path, library_id):
+                    # Left to closing, this would make the library look newer than its backup.
+                    self._db.run("PRAGMA wal_checkpoint(PASSIVE)")
+                    # A copy of a file that was damaged while open must not displace a sound one.
+                    check(self.path, thorough=True)
+                    self._backups.make(self.path, library_id)
+                    self._backed_up_at = changes
         except (PhototaggerError, OSError) as error:
+            if isinstance(error, DamagedError):
+                suspect(self.path)
             _log.warning("The automatic backup of the library failed: %s", error)
+
+    def _id(self) -> str | None:
+        """What the backups are named after. None while there is nothing to back up."""
+        if self.setting("library_id") is None and (
+            self._db.changes or self._db.value("SELECT 1 FROM photos LIMIT 1")
+        ):
+            with self.transaction():
+                self.set_setting("library_id", self.setting("library_id") or secrets.token_hex(4))
+        library_id: str | None = self.setting("library_id")
+        return library_id
 
     def close(self) -> None:
         self._back_up_automatically()

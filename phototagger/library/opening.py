@@ -1,7 +1,7 @@
 """Opening the library file: checking it, upgrading it, and recovering from damage."""
 
-import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
@@ -10,34 +10,33 @@ from filelock import FileLock
 from phototagger.domain.errors import PhototaggerError, describe
 from phototagger.library import schema
 from phototagger.library.backups import Backups, copy_database
+from phototagger.library.checking import check
 from phototagger.library.database import (
     BUSY_SECONDS,
     DamagedError,
     Database,
     StorageError,
-    storage_error,
+    companions,
+    suspicion,
 )
 
 
 def open_database(path: Path, backups: Backups) -> tuple[Database, str | None]:
-    """The library, and what the user has to be told if it was found damaged."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with _opening_lock(path):
-            notice = None
-            try:
-                version = check(path) if path.exists() else 0
-            except DamagedError:
-                notice = _recover(path, backups)
-                version = check(path) if path.exists() else 0
-            if version == 0:
-                _create(path)
-            elif version < schema.VERSION:
-                copy_database(path, path.with_name(f"{path.stem}-version-{version}.sqlite"))
-                _upgrade(path, version)
-            return Database(path, durable=True), notice
-    except OSError as error:
-        raise StorageError(f"The library {path} cannot be opened: {describe(error)}.") from error
+    """The library, and what the user has to be told if it was found damaged or gone."""
+    with _alone(path):
+        notice = _begin(path, backups) if not path.exists() else None
+        _remove_drafts(path)
+        backups.remove_drafts()
+        try:
+            version = check(path, thorough=suspicion(path).exists())
+        except DamagedError:
+            notice = _recover(path, backups)
+            version = check(path)
+        suspicion(path).unlink(missing_ok=True)
+        if version < schema.VERSION:
+            copy_database(path, path.with_name(f"{path.stem}-version-{version}.sqlite"))
+            _upgrade(path, version)
+        return Database(path, durable=True), notice
 
 
 def restore(path: Path, source: Path) -> Path | None:
@@ -45,67 +44,42 @@ def restore(path: Path, source: Path) -> Path | None:
     if not source.is_file():
         raise PhototaggerError(f"{source}: no such file.")
     try:
-        check(source)
+        check(source, thorough=True)
     except DamagedError as error:
         raise PhototaggerError(f"{source} is not a phototagger library, or is damaged.") from error
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with _opening_lock(path):
-        if not path.exists():
-            copy_database(source, path)
-            return None
-        try:
-            check(path)
-        except DamagedError:
-            kept = _set_aside(path)
-            copy_database(source, path)
-            return kept
-        kept = _unused_name(path, "replaced")
-        copy_database(path, kept)
-        # Written through SQLite, so that a window that has the file open stays consistent.
-        try:
-            with closing(_read_only(source)) as new, closing(sqlite3.connect(path)) as old:
-                new.backup(old)
-        except sqlite3.Error as error:
-            raise storage_error(path, error) from error
-        return kept
+    with _alone(path):
+        return _replace(path, source, "replaced")
 
 
-def check(path: Path) -> int:
-    """The version of a sound library. Changes nothing in the file."""
+@contextmanager
+def _alone(path: Path) -> Iterator[None]:
     try:
-        with closing(_read_only(path)) as connection:
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
-            if version > schema.VERSION:
-                raise PhototaggerError(
-                    f"{path} was made by a newer phototagger (library version {version}; this one "
-                    f"reads up to {schema.VERSION}). It was left untouched. Please update."
-                )
-            (owner,) = connection.execute("PRAGMA application_id").fetchone()
-            sound = connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
-    except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorcode", None) in (None, sqlite3.SQLITE_ERROR):
-            raise DamagedError(f"{path} is damaged ({error}).") from error
-        raise storage_error(path, error) from error
-    except UnicodeDecodeError as error:
-        raise DamagedError(f"{path} is damaged.") from error
-    if not sound or version < 1 or owner != schema.APPLICATION_ID:
-        raise DamagedError(f"{path} is damaged.")
-    return int(version)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_suffix(".lock"), timeout=4 * BUSY_SECONDS):
+            yield
+    except OSError as error:
+        raise StorageError(f"The library {path} cannot be opened: {describe(error)}.") from error
 
 
-def _read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS)
-
-
-def _opening_lock(path: Path) -> FileLock:
-    return FileLock(path.with_suffix(".lock"), timeout=4 * BUSY_SECONDS)
+def _begin(path: Path, backups: Backups) -> str | None:
+    if _successor(path).exists():
+        _successor(path).replace(path)
+        return "The library was being restored from a backup, which is now complete."
+    _create(path)
+    if backup := backups.newest_sound():
+        return (
+            f"There was no library at {path}, so a new one was started. To get the old one back, "
+            f'run: phototagger library restore "{backup}"'
+        )
+    return None
 
 
 def _create(path: Path) -> None:
     """The file appears whole or not at all, so that an empty one always means damage."""
-    draft = path.with_suffix(".new")
-    for stale in (draft, *_companions(draft), *_companions(path)):
+    _remove_drafts(path)
+    for stale in companions(path):
         stale.unlink(missing_ok=True)
+    draft = path.with_name(f".{path.name}.part")
     _upgrade(draft, 0)
     draft.replace(path)
 
@@ -113,45 +87,46 @@ def _create(path: Path) -> None:
 def _upgrade(path: Path, version: int) -> None:
     with closing(Database(path, durable=True)) as database:
         database.run_script(
-            "".join(schema.STEPS[version:])
-            + f"PRAGMA application_id = {schema.APPLICATION_ID};"
-            + f"PRAGMA user_version = {schema.VERSION}"
+            ";".join(schema.STEPS[version:])
+            + f"; PRAGMA application_id = {schema.APPLICATION_ID}"
+            + f"; PRAGMA user_version = {schema.VERSION}"
         )
 
 
 def _recover(path: Path, backups: Backups) -> str:
-    sound = next((backup for backup in backups.newest_first() if _is_sound(backup)), None)
-    draft = path.with_suffix(".restored")
-    if sound:
-        # Copied first: on a full disk the damaged file stays, and the next start tries again.
-        copy_database(sound, draft)
-    damage = f"The library was damaged, and has been set aside as {_set_aside(path)}."
-    if not sound:
-        return f"{damage} There was no backup, so a new library was started."
-    draft.replace(path)
-    made = datetime.fromtimestamp(sound.stat().st_mtime)
-    return f"{damage} The backup of {made:%Y-%m-%d %H:%M} has taken its place."
+    if backup := backups.newest_sound():
+        kept = _replace(path, backup, "damaged")
+        made = datetime.fromtimestamp(backup.stat().st_mtime)
+        outcome = f"The backup of {made:%Y-%m-%d %H:%M} has taken its place."
+    else:
+        kept = _set_aside(path, "damaged")
+        _create(path)
+        outcome = "There was no backup, so a new library was started."
+    return f"The library was damaged, and has been set aside as {kept}. {outcome}"
 
 
-def _is_sound(path: Path) -> bool:
-    try:
-        check(path)
-    except PhototaggerError:
-        return False
-    return True
+def _replace(path: Path, source: Path, why: str) -> Path | None:
+    # Copied first: on a full disk the library stays, and after a kill the next start finishes.
+    copy_database(source, _successor(path))
+    kept = _set_aside(path, why)
+    _successor(path).replace(path)
+    return kept if kept.exists() else None
 
 
-def _set_aside(path: Path) -> Path:
-    kept = _unused_name(path, "damaged")
-    for old, new in zip((*_companions(path), path), (*_companions(kept), kept), strict=True):
+def _set_aside(path: Path, why: str) -> Path:
+    """A process that has the file open notices, and saves nothing more to it."""
+    kept = path.with_name(f"{path.stem}-{why}-{datetime.now():%Y%m%d-%H%M%S-%f}.sqlite")
+    # The log goes first: left behind, it would be played into the next library.
+    for old, new in zip((*companions(path), path), (*companions(kept), kept), strict=True):
         if old.exists():
             old.rename(new)
     return kept
 
 
-def _companions(path: Path) -> list[Path]:
-    return [path.with_name(path.name + ending) for ending in ("-wal", "-shm", "-journal")]
+def _successor(path: Path) -> Path:
+    return path.with_suffix(".restored")
 
 
-def _unused_name(path: Path, why: str) -> Path:
-    return path.with_name(f"{path.stem}-{why}-{datetime.now():%Y%m%d-%H%M%S-%f}.sqlite")
+def _remove_drafts(path: Path) -> None:
+    for draft in (_successor(path), *path.parent.glob(f".{path.stem}*.part*")):
+        draft.unlink(missing_ok=True)

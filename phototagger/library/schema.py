@@ -13,7 +13,8 @@ CREATE TABLE photos (
     fingerprint TEXT,
     taken TEXT,
     reviewed INTEGER NOT NULL DEFAULT 0,
-    batch_id INTEGER REFERENCES batches
+    batch_id INTEGER REFERENCES batches,
+    edited_into INTEGER REFERENCES photos  -- set on what a photo was before its pixels changed
 );
 CREATE INDEX photos_by_fingerprint ON photos (fingerprint);
 
@@ -21,10 +22,12 @@ CREATE INDEX photos_by_fingerprint ON photos (fingerprint);
 CREATE TABLE files (
     path BLOB NOT NULL,
     photo_id INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    name BLOB NOT NULL,  -- the last part of the path
     position INTEGER,  -- within its shot; NULL for a place that the photo has left
     PRIMARY KEY (path, photo_id)
 ) WITHOUT ROWID;
 CREATE INDEX files_by_photo ON files (photo_id);
+CREATE INDEX files_by_name ON files (name);
 
 CREATE TABLE keywords (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -66,6 +69,8 @@ CREATE TABLE journal (
     export_id INTEGER NOT NULL REFERENCES exports ON DELETE CASCADE,
     photo_id INTEGER NOT NULL REFERENCES photos,
     status TEXT NOT NULL CHECK (status IN ('planned', 'written', 'undoing', 'undone')),
+    failed_undos INTEGER NOT NULL DEFAULT 0,
+    photo_path BLOB NOT NULL,  -- where the photo was at the time
     path BLOB NOT NULL,
     added TEXT NOT NULL,  -- JSON lists of keyword paths
     removed TEXT NOT NULL,
@@ -73,6 +78,7 @@ CREATE TABLE journal (
     after BLOB NOT NULL
 );
 CREATE INDEX journal_by_status ON journal (status, export_id);
+CREATE INDEX journal_by_export ON journal (export_id);
 CREATE INDEX journal_by_photo ON journal (photo_id);
 """
 

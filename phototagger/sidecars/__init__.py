@@ -5,7 +5,7 @@ from phototagger.sidecars.edits import Edit, plan_undo, write_edit
 from phototagger.sidecars.existing import read_existing
 from phototagger.sidecars.files import ChangedMeanwhileError, temporary_path
 from phototagger.sidecars.finder import SidecarFinder
-from phototagger.sidecars.plan import ShotPlan, plan_export
+from phototagger.sidecars.plan import ShotPlan, has_work, plan_export
 from phototagger.sidecars.programs import ignores_sidecar, program_title, reload_steps
 from phototagger.sidecars.spreadsheet import write_csv
 
@@ -14,6 +14,7 @@ __all__ = [
     "Edit",
     "ShotPlan",
     "SidecarFinder",
+    "has_work",
     "ignores_sidecar",
     "plan_export",
     "plan_undo",

@@ -21,7 +21,7 @@ from phototagger.sidecars.programs import (
     warnings_for,
 )
 from phototagger.sidecars.seed import seed_packet
-from phototagger.sidecars.sources import Sidecar, Sources
+from phototagger.sidecars.sources import Sidecar, Sources, is_own
 from phototagger.xmp import Packet, merge_keywords
 
 _IMMICH_LISTS = ("digiKam:TagsList", "lr:hierarchicalSubject")
@@ -38,6 +38,14 @@ class ShotPlan:
     """What cannot be written. With any of these, the change is still to be exported."""
 
 
+def has_work(shot: Shot, change: KeywordChange, program: Program, finder: SidecarFinder) -> bool:
+    """Whether an export may change anything. It opens no file, so an archive is soon checked."""
+    if change.add or change.remove:
+        return True
+    own = [location for location in finder.locate(shot) if is_own(location, shot)]
+    return bool(change.exported and missing_sidecars(program, shot, own))
+
+
 def plan_export(
     shot: Shot,
     change: KeywordChange,
@@ -46,13 +54,11 @@ def plan_export(
     finder: SidecarFinder,
 ) -> ShotPlan:
     """Update every sidecar that the shot has, and create those that the program lacks."""
-    changes = bool(change.add or change.remove)
-    if not (changes or change.exported):
+    if not has_work(shot, change, program, finder):
         return ShotPlan(shot)
+    changes = bool(change.add or change.remove)
     sources = Sources.read(shot, embedded, finder)
     missing = missing_sidecars(program, shot, sources.found)
-    if not (changes or missing):
-        return ShotPlan(shot)
     if clash := _name_clash(shot, program):
         return ShotPlan(shot, problems=(clash,))
     if not sources.found:

@@ -46,7 +46,7 @@ class Sources:
     ) -> "Sources":
         sources = cls(embedded)
         for location in finder.locate(shot):
-            if location.naming is not Naming.SHORT or owns_short_name(shot):
+            if is_own(location, shot):
                 sources.found.append(location)
                 sources._load(location, sources.sidecars)
             elif not sources.found and not has_raw_namesake(shot):
@@ -106,6 +106,10 @@ class Sources:
                 into.append(Sidecar(location, data, Packet(data)))
         except PhototaggerError as error:
             self.problems.append(Problem(location.path, str(error)))
+
+
+def is_own(location: Location, shot: Shot) -> bool:
+    return location.naming is not Naming.SHORT or owns_short_name(shot)
 
 
 def _parse_embedded(xmp: bytes | None) -> Packet | None:

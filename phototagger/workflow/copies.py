@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from phototagger.domain.errors import PhototaggerError, describe
@@ -10,8 +11,9 @@ from phototagger.domain.keywords import KeywordPath
 from phototagger.domain.photo import Problem, Shot
 from phototagger.domain.progress import Progress, silent
 from phototagger.sidecars import save_tagged_copy, write_csv
-from phototagger.workflow.export import FileChange, Report, laid_out
+from phototagger.workflow.export import FileChange, Report, laid_out, read_unchanged
 from phototagger.workflow.session import Photo
+from phototagger.workflow.sidecar_journal import drafting
 from phototagger.workflow.tags import TagState
 from phototagger.workflow.workspace import Workspace
 
@@ -27,26 +29,28 @@ def save_copies(
 ) -> Report:
     """Copy the photos that were tagged here, with their keywords embedded, keeping their
     subfolders. A proprietary RAW with no JPEG is left out: every program reads its sidecar."""
-    report = Report()
-    tagged = [p for p in photos if _takes_a_copy(p.shot) and _was_tagged(p)]
-    root = _common_folder(photos)
-    for done, photo in enumerate(tagged):
-        progress("Saving copies", done, len(tagged))
-        source = photo.shot.path
-        destination = folder.absolute() / source.relative_to(root or source.anchor)
-        removed = tuple(d.path for d in photo.decisions if d.removes)
-        change = KeywordChange(add=_keywords(photo, layout), remove=removed)
-        try:
-            if destination.parent.resolve() == source.parent.resolve():
-                raise PhototaggerError("Copies need a folder other than the photo's own.")
-            if not dry_run:
-                embedded = workspace.decoders.identify(photo.shot).embedded[source]
-                destination.parent.mkdir(parents=True, exist_ok=True)
-                save_tagged_copy(source, destination, change, embedded)
-        except (PhototaggerError, OSError) as error:
-            report.problems.append(Problem(source, describe(error)))
-        else:
-            report.changes.append(FileChange(destination, True, change.add, removed))
+    report, root = Report(), _common_folder(photos)
+    copies = [
+        (photo, folder.absolute() / photo.shot.path.relative_to(root or photo.shot.path.anchor))
+        for photo in photos
+        if _takes_a_copy(photo.shot) and _was_tagged(photo)
+    ]
+    with nullcontext() if dry_run else drafting(workspace.library, (path for _, path in copies)):
+        for done, (photo, destination) in enumerate(copies):
+            progress("Saving copies", done, len(copies))
+            source = photo.shot.path
+            removed = tuple(d.path for d in photo.decisions if d.removes)
+            change = KeywordChange(add=_keywords(photo, layout), remove=removed)
+            try:
+                if destination.parent.resolve() == source.parent.resolve():
+                    raise PhototaggerError("Copies need a folder other than the photo's own.")
+                if not dry_run:
+                    embedded = read_unchanged(workspace, photo)[source]
+                    save_tagged_copy(source, destination, change, embedded)
+            except (PhototaggerError, OSError) as error:
+                report.problems.append(Problem(source, describe(error)))
+            else:
+                report.changes.append(FileChange(destination, True, change.add, removed))
     return report
 
 

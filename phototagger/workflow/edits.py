@@ -1,5 +1,6 @@
 """Each thing that a user can decide, as a function from one photo's decisions to the next."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from phototagger.domain.decision import Decision, Decisions, Source, State
@@ -21,13 +22,18 @@ def accept(
         if is_on and len(decision.path) >= len(path):
             confirmed = replace(decision, source=source)
             return _put(decisions, path, confirmed) if decision.source == Source.BULK else decisions
+    held = next((p for p in existing.keywords if same_keyword(p, path)), ())
+    if len(held) >= len(path) and not any(d.removes for d in about):
+        # Nothing is to be written, so taking this back must not remove anything either.
+        return _put(decisions, path, Decision(held, State.YES, Source.FILE))
     return _put(decisions, path, Decision(path, State.YES, source, pending=True))
 
 
 def reject(decisions: Decisions, existing: Existing, path: KeywordPath) -> Decisions:
     """Never takes a keyword out of a sidecar."""
-    if any(d.removes and d.state == State.NO for d in _about(decisions, path)):
-        return decisions
+    about = _about(decisions, path)
+    if about and all(d.removes for d in about):
+        return _put(decisions, path, *(replace(d, state=State.NO) for d in about))
     # A keyword that stays on the photo is no evidence against itself.
     teaches = not among(path, existing.keywords)
     return _put(decisions, path, Decision(path, State.NO, teaches=teaches))
@@ -40,8 +46,10 @@ def remove(
     written = [p for p in existing.keywords if same_keyword(p, path)] or [
         d.path for d in _about(decisions, path) if d.state == State.YES and not d.pending
     ]
+    # A removal that a rename left waiting still has to happen.
+    written += [d.path for d in _about(decisions, path) if d.removes and d.pending]
     if written:
-        removals = (Decision(p, state, removes=True, pending=True) for p in written)
+        removals = (Decision(p, state, removes=True, pending=True) for p in dict.fromkeys(written))
         return _put(decisions, path, *removals)
     if not any(d.state == State.YES for d in _about(decisions, path)):
         return decisions
@@ -62,52 +70,55 @@ def rename(
     """Give what was decided about one keyword to another. It says nothing against the old one."""
     about = _about(decisions, old)
     was_on = next((d for d in about if d.state == State.YES), None)
+    if was_on is None and among(old, existing.keywords) and not any(d.removes for d in about):
+        was_on = Decision(old, State.YES, Source.FILE, teaches=False)
     if was_on is None:
-        if _about(decisions, new) or not any(d.state == State.NO for d in about):
+        refusal = next((d for d in about if d.state == State.NO), None)
+        if refusal is None or _about(decisions, new):
             return decisions
-        return (*decisions, Decision(new, State.NO))
+        return (*decisions, Decision(new, State.NO, teaches=refusal.teaches))
+    if was_on.path == new:
+        return decisions
+    rivals = [d for d in _about(decisions, new) if d not in about]
     decisions = remove(decisions, existing, old, State.UNKNOWN)
-    source = Source.BULK if was_on.source == Source.BULK else Source.USER
+    if not _about(decisions, old):
+        # It is waiting for an export, and yet an earlier one may have written it.
+        decisions = (*decisions, Decision(was_on.path, State.UNKNOWN, removes=True, pending=True))
+    if was_on.source == Source.BULK and any(d.state == State.NO for d in rivals):
+        return decisions
+    sources = {d.source for d in (was_on, *rivals) if d.state == State.YES}
+    source = Source.BULK if sources == {Source.BULK} else Source.USER
     # The removal of `dog` has to stay beside the addition of `Dog` or `Animals|dog`.
     kept = (d for d in decisions if not same_keyword(d.path, new) or (d.removes and d.path != new))
     return (*kept, Decision(new, State.YES, source, pending=True, teaches=was_on.teaches))
 
 
-def with_file_keywords(decisions: Decisions, existing: Existing) -> Decisions:
+def with_file_keywords(
+    decisions: Decisions, existing: Existing, echoes: Sequence[KeywordPath] = ()
+) -> Decisions:
     """Bring the decisions whose source is the file in line with what the file holds now.
 
-    A keyword that we exported has a decision of its own, so it is not learned a second time.
+    A keyword that we exported has a decision of its own, so it is not learned a second time. Nor
+    are `echoes`, which a threshold put on a copy of the photo.
     """
     if existing.problem:
         return decisions
     keys = {path_key(path) for path in existing.keywords}
-    kept = [d for d in decisions if d.source != Source.FILE or path_key(d.path) in keys]
+
+    def stands(decision: Decision) -> bool:
+        if decision.source == Source.FILE:
+            return path_key(decision.path) in keys
+        # Another program has put back what we removed.
+        is_back = decision.removes and not decision.pending and decision.path in existing.keywords
+        return not is_back
+
+    kept = list(filter(stands, decisions))
     known = [d.path for d in kept]
-    new = (Decision(p, State.YES, Source.FILE) for p in existing.keywords if not among(p, known))
-    return (*kept, *new)
-
-
-def revert(decisions: Decisions, start: Decisions, end: Decisions) -> Decisions:
-    """Take back the step from `start` to `end`, and leave alone what has happened since.
-
-    If the step was exported meanwhile, its reverse has to be exported too.
-    """
-    made = [d for d in end if d not in start]
-    restored = {d.path: d for d in start if d not in end}
-    for decision in made:
-        if not decision.pending or replace(decision, pending=False) not in decisions:
-            continue
-        was = next((d for d in start if d.path == decision.path), None)
-        if decision.removes and not (was and was.removes):
-            restored[decision.path] = Decision(decision.path, State.YES, pending=True)
-        elif decision.state == State.YES and not (was and was.state == State.YES):
-            state = was.state if was else State.UNKNOWN
-            restored[decision.path] = Decision(decision.path, state, removes=True, pending=True)
-    gone = {d.path for d in made} | set(restored)
-    result = [
-        restored.pop(d.path, d) for d in decisions if d.path in restored or d.path not in gone
-    ]
-    return (*result, *restored.values())
+    new = (p for p in existing.keywords if not among(p, known))
+    return (
+        *kept,
+        *(Decision(p, State.YES, Source.FILE, teaches=not among(p, echoes)) for p in new),
+    )
 
 
 def _about(decisions: Decisions, path: KeywordPath) -> list[Decision]:

@@ -1,30 +1,32 @@
 """Writing decisions to sidecars, and taking an export back."""
 
+import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from pathlib import Path
 
 from phototagger.domain.decision import Decisions, Source, State
 from phototagger.domain.errors import PhototaggerError
 from phototagger.domain.export import KeywordChange, Layout, Program
 from phototagger.domain.keywords import KeywordPath
-from phototagger.domain.photo import Problem
+from phototagger.domain.photo import Embedded, Problem
 from phototagger.domain.progress import Progress, silent
-from phototagger.library import Status
+from phototagger.library import Entry, Library, Status
 from phototagger.sidecars import (
     ChangedMeanwhileError,
     Edit,
     ShotPlan,
     SidecarFinder,
+    has_work,
     plan_export,
     plan_undo,
     write_edit,
 )
 from phototagger.workflow.catalog import bundled_vocabulary
+from phototagger.workflow.pending import exported, unexported
 from phototagger.workflow.session import Photo
-from phototagger.workflow.sidecar_journal import as_edit, as_entry, reopen_decisions, sole_writer
+from phototagger.workflow.sidecar_journal import followed, sole_writer
 from phototagger.workflow.workspace import Workspace
 
 _CHUNK = 32
@@ -106,11 +108,13 @@ class Exporter:
 
     def _plan(self, job: _Job, finder: SidecarFinder) -> ShotPlan:
         shot = job.photo.shot
+        change = keyword_change(job.decisions, self._layout)
+        if not has_work(shot, change, self._program, finder):
+            return ShotPlan(shot)
         try:
-            embedded = self._workspace.decoders.identify(shot).embedded
+            embedded = read_unchanged(self._workspace, job.photo)
         except PhototaggerError as error:
             return ShotPlan(shot, (), (), (Problem(shot.path, str(error)),))
-        change = keyword_change(job.decisions, self._layout)
         return plan_export(shot, change, self._program, embedded, finder)
 
     def _write(
@@ -121,7 +125,7 @@ class Exporter:
         plans = [self._plan(job, finder) for job in jobs]
         with self._library.transaction():
             entries = [
-                [journal.plan(export_id, as_entry(job.id, edit)) for edit in plan.edits]
+                [journal.plan(export_id, _as_entry(job, edit)) for edit in plan.edits]
                 for job, plan in zip(jobs, plans, strict=True)
             ]
         written, unwritten, complete, again = [], [], [], []
@@ -142,50 +146,45 @@ class Exporter:
                 continue
             _note_remarks(report, replace(plan, problems=(*plan.problems, *failures)))
             if not (plan.problems or failures):
-                complete.append(job)
+                complete.append((job, plan))
         with self._library.transaction():
             journal.mark(written, Status.WRITTEN)
             journal.drop(unwritten)
             self._mark_exported(complete)
         return again
 
-    def _mark_exported(self, jobs: list[_Job]) -> None:
-        """A decision that was changed during the export stays pending."""
+    def _mark_exported(self, complete: list[tuple[_Job, ShotPlan]]) -> None:
         store = self._library.decisions
-        now = store.of(job.id for job in jobs)
-        store.save(
-            {
-                job.id: tuple(
-                    replace(d, pending=False) if d in job.decisions else d for d in now[job.id]
-                )
-                for job in jobs
-                if any(d.pending for d in job.decisions)
-            }
-        )
+        done = [(job, plan) for job, plan in complete if any(d.pending for d in job.decisions)]
+        now = store.of(job.id for job, _ in done)
+        for job, plan in done:
+            added = [path for edit in plan.edits for path in edit.added]
+            removed = [path for edit in plan.edits for path in edit.removed]
+            now[job.id] = exported(now[job.id], job.decisions, added, removed)
+        store.save(now)
 
 
 def undo_export(workspace: Workspace, progress: Progress = silent) -> Report | None:
     """Take back the last export's changes and nothing else. None if there is no export left."""
     library, report = workspace.library, Report()
-    journal = library.journal
     with sole_writer(library):
-        if (last := journal.last_export()) is None:
+        if (last := library.journal.last_export()) is None:
             return None
-        done = 0
-        for entry_ids in _chunks(journal.with_status(Status.WRITTEN, last.id)):
-            progress("Restoring sidecars", done, last.sidecars)
-            entries = {entry_id: journal.entry(entry_id) for entry_id in entry_ids}
-            # Pending first: after a kill, a decision must not pass for exported when it is not.
-            with library.transaction():
-                journal.mark(entries, Status.UNDOING)
-                for entry in entries.values():
-                    reopen_decisions(library, entry)
-            undone = [i for i, entry in entries.items() if _undo(as_edit(entry), report)]
-            with library.transaction():
-                journal.mark(entries, Status.WRITTEN)
-                journal.mark(undone, Status.UNDONE)
-            done += len(entry_ids)
+        entry_ids = library.journal.with_status(Status.WRITTEN, last.id)
+        for start in range(0, len(entry_ids), _CHUNK):
+            progress("Restoring sidecars", start, len(entry_ids))
+            _undo_entries(library, entry_ids[start : start + _CHUNK], report)
     return report
+
+
+def read_unchanged(workspace: Workspace, photo: Photo) -> Mapping[Path, Embedded]:
+    """What is inside a photo's files, provided that they still show the picture that was tagged."""
+    identity = workspace.decoders.identify(photo.shot)
+    if workspace.library.photos.record(photo.id or 0).fingerprint != identity.fingerprint:
+        raise PhototaggerError(
+            "The file has changed since it was opened. Open its folder again, and then export."
+        )
+    return identity.embedded
 
 
 def keyword_change(decisions: Decisions, layout: Layout) -> KeywordChange:
@@ -210,15 +209,43 @@ def laid_out(path: KeywordPath, layout: Layout) -> KeywordPath:
     return path
 
 
-def _undo(edit: Edit, report: Report) -> bool:
+def _as_entry(job: _Job, edit: Edit) -> Entry:
+    path, after = job.photo.shot.path, edit.after or b""
+    return Entry(job.id, path, edit.path, edit.before, after, edit.added, edit.removed)
+
+
+def _undo_entries(library: Library, entry_ids: list[int], report: Report) -> None:
+    journal, store = library.journal, library.decisions
+    entries = {entry_id: followed(library, journal.entry(entry_id)) for entry_id in entry_ids}
+    # Pending first: after a kill, a decision must not pass for exported when it is not.
+    with library.transaction():
+        journal.mark(entries, Status.UNDOING)
+        before = store.of(entry.photo_id for entry in entries.values())
+        reopened = dict(before)
+        for entry in entries.values():
+            decisions = reopened[entry.photo_id]
+            reopened[entry.photo_id] = unexported(decisions, entry.added, entry.removed)
+        store.save(reopened)
+    undone = {i: entry for i, entry in entries.items() if _undo(entry, report)}
+    with library.transaction():
+        journal.mark(undone, Status.UNDONE)
+        journal.mark_undo_failed(entries.keys() - undone.keys())
+        untouched = store.of(before.keys() - {entry.photo_id for entry in undone.values()})
+        store.save({i: before[i] for i, now in untouched.items() if now == reopened[i]})
+
+
+def _undo(entry: Entry, report: Report) -> bool:
     try:
-        if not edit.path.parent.is_dir():
-            raise PhototaggerError("Its folder is not there. Is the drive connected?")
+        if not os.path.isdir(entry.path.parent):  # noqa: PTH112 - Path.is_dir raises on some errors
+            raise PhototaggerError(
+                "Its folder is not there. Connect its drive, or open the folder in its new place."
+            )
+        edit = Edit(entry.path, entry.before, entry.after, entry.added, entry.removed)
         if reverse := plan_undo(edit):
             write_edit(reverse)
             report.note(reverse)
     except PhototaggerError as error:
-        report.problems.append(Problem(edit.path, str(error)))
+        report.problems.append(Problem(entry.path, str(error)))
         return False
     return True
 
@@ -226,9 +253,3 @@ def _undo(edit: Edit, report: Report) -> bool:
 def _note_remarks(report: Report, plan: ShotPlan) -> None:
     report.warnings.extend(Problem(plan.shot.path, warning) for warning in plan.warnings)
     report.problems.extend(plan.problems)
-
-
-def _chunks(entry_ids: Iterable[int]) -> Iterator[list[int]]:
-    remaining = iter(entry_ids)
-    while chunk := list(islice(remaining, _CHUNK)):
-        yield chunk

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 from phototagger.domain.errors import PhototaggerError
 from phototagger.domain.photo import Shot
-from phototagger.library import Facts, StorageError
+from phototagger.library import Facts
 from phototagger.sidecars import SidecarFinder, read_existing
 from phototagger.workflow.edits import with_file_keywords
 from phototagger.workflow.pictures import stamp
@@ -20,10 +21,12 @@ class Intake:
         self._session = session
         self._workspace = session.workspace
         self._finder = SidecarFinder()
+        self._fingerprints: dict[Path, str | None] = {}
 
     def look_again(self) -> None:
-        """Forget which sidecars there are."""
+        """Forget which sidecars there are, and which picture is where."""
         self._finder = SidecarFinder()
+        self._fingerprints = {}
 
     def read(self, keys: Sequence[int]) -> None:
         """Load the photos' metadata and decisions, or note why that cannot be done."""
@@ -48,15 +51,14 @@ class Intake:
             for key, read in reads.items():
                 try:
                     facts[key] = read.result()
-                except StorageError:
-                    raise
                 except PhototaggerError as error:
                     problems[key] = str(error)
         self._session.update({key: {"problem": cause} for key, cause in problems.items()})
         self._register({key: facts[key] for key in keys if key in facts})
 
     def _stamp(self, shot: Shot) -> str:
-        own = stamp(shot.files)
+        # Namesakes decide whose `p.xmp` is.
+        own = stamp(shot.files) + ascii([path.name for path in shot.namesakes])
         try:
             return own + stamp(self._finder.find(shot))
         except PhototaggerError:
@@ -77,19 +79,39 @@ class Intake:
             self._workspace.cache.save_facts(shot.path, before, facts)
         return facts
 
+    def _vacated(self, shot: Shot, fingerprint: str) -> set[Path]:
+        """The places of this picture that hold another now, as after renumbering."""
+        places = self._workspace.library.photos.places_to_check(shot, fingerprint)
+        for path in places:
+            if path not in self._fingerprints:
+                self._fingerprints[path] = self._fingerprint(path)
+        return {path for path in places if self._fingerprints[path] not in (None, fingerprint)}
+
+    def _fingerprint(self, path: Path) -> str | None:
+        try:
+            stamp([path])  # Far cheaper than asking a decoder for a file that has gone.
+            return self._workspace.decoders.identify(Shot((path,))).fingerprint
+        except PhototaggerError:
+            return None
+
     def _register(self, found: dict[int, Facts]) -> None:
-        library, photos = self._workspace.library, self._session.photos
+        library, session = self._workspace.library, self._session
+        shots = {key: session.photos[key].shot for key in found}
+        self._fingerprints.update((shots[key].path, found[key].fingerprint) for key in found)
+        vacated = {key: self._vacated(shots[key], found[key].fingerprint) for key in found}
         changes: dict[int, dict[str, Any]] = {}
-        with self._session.lock:
+        with session.lock:
             with library.transaction():
                 ids = {
-                    key: library.photos.register(photos[key].shot, facts.fingerprint, facts.taken)
-                    for key, facts in found.items()
+                    key: library.photos.register(shots[key], f.fingerprint, f.taken, vacated[key])
+                    for key, f in found.items()
                 }
                 stored = library.decisions.of(ids.values())
+                echoes = library.decisions.bulk_on_copies(ids.values())
                 for key, facts in found.items():
                     record = library.photos.record(ids[key])
-                    decisions = with_file_keywords(stored[record.id], facts.existing)
+                    ours = echoes.get(record.id, ())
+                    decisions = with_file_keywords(stored[record.id], facts.existing, ours)
                     if decisions != stored[record.id]:
                         library.decisions.save({record.id: decisions})
                     changes[key] = {
@@ -103,4 +125,16 @@ class Intake:
                         "reviewed": record.reviewed,
                         "stored_batch": record.batch_id,
                     }
-            self._session.update(changes)
+            self._release(ids)
+            session.update(changes)
+
+    def _release(self, ids: dict[int, int]) -> None:
+        """A photo that has moved since it was opened must not be open twice under one id."""
+        for key, photo_id in ids.items():
+            holder = self._session.key_of(photo_id)
+            if holder in ids and holder != key:
+                self._session.update({holder: {"id": None}})
+            elif holder is not None and holder != key:
+                problem = f"It has moved to {self._session.photos[key].shot.path}."
+                gone = {"id": None, "is_read": False, "decisions": (), "problem": problem}
+                self._session.update({holder: gone})

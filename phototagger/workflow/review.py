@@ -9,6 +9,7 @@ from phototagger.domain.keywords import KeywordPath, parse_path, path_key, same_
 from phototagger.domain.photo import Existing
 from phototagger.workflow import edits
 from phototagger.workflow.history import History, Step
+from phototagger.workflow.pending import revert
 from phototagger.workflow.pipeline import Pipeline
 from phototagger.workflow.session import Photo
 from phototagger.workflow.tags import among
@@ -21,6 +22,7 @@ Renames = Mapping[KeywordPath, KeywordPath]
 class _Change:
     start: Decisions
     end: Decisions
+    existing: Existing
     was_reviewed: bool
     reviewed: bool
 
@@ -100,17 +102,28 @@ class Review:
         self._apply(f"accept above {confidence:.0%}", todo)
 
     def rename(self, old: KeywordPath, new: KeywordPath) -> None:
-        """Rename a keyword, or merge it into another, on every photo of the library. From then
-        on the new one is suggested in its place."""
+        """Rename a keyword, or merge it into another, on every photo of the library. Those below
+        it move along. From then on the new one is suggested in its place."""
         if old == new:
             return
-        store = self._library.decisions
-        spellings = [path for path in store.keywords() if path_key(path) == path_key(old)]
-        renames = {a: new if b in spellings else b for a, b in store.renames().items() if a != new}
-        edit = partial(edits.rename, old=old, new=new)
-        todo: dict[int, Edit] = dict.fromkeys(store.photos_with(spellings), edit)
-        label = f"rename {old[-1]} to {new[-1]}"
-        self.history.record(self._save(label, todo, {}, renames={**renames, old: new}))
+        store, depth = self._library.decisions, len(old)
+        below = (path for path in store.keywords() if path_key(path[:depth]) == path_key(old))
+        # In `dog` to `dog|puppy`, what is below the new name already stays where it is.
+        moves = {old: new} | {
+            path: new + path[depth:]
+            for path in below
+            if len(new) <= depth or path_key(path[: len(new)]) != path_key(new)
+        }
+        renames = {a: moves.get(b, b) for a, b in store.renames().items()} | moves
+        renames = {a: b for a, b in renames.items() if a not in moves.values()}
+
+        def edit(decisions: Decisions, existing: Existing) -> Decisions:
+            for path in [d.path for d in decisions if d.path in moves and d.state != State.UNKNOWN]:
+                decisions = edits.rename(decisions, existing, path, moves[path])
+            return decisions
+
+        todo: dict[int, Edit] = dict.fromkeys(store.photos_with(moves), edit)
+        self.history.record(self._save(f"rename {old[-1]} to {new[-1]}", todo, {}, renames))
 
     def forget(self, path: KeywordPath | None = None) -> None:
         """Stop learning from what was decided about a keyword, or about all. The tags stay."""
@@ -128,18 +141,21 @@ class Review:
 
     def block(self, path: KeywordPath, blocked: bool = True) -> None:
         """Never suggest a keyword again, or allow it again."""
-        self.history.record(
-            self._set_blocked(f"{'' if blocked else 'un'}block {path[-1]}", path, blocked)
-        )
+        now = self._library.decisions.blocked()
+        if blocked:
+            paths = [] if path_key(path) in map(path_key, now) else [path]
+        else:
+            paths = [other for other in now if same_keyword(other, path)]
+        if paths:
+            label = f"{'' if blocked else 'un'}block {path[-1]}"
+            self.history.record(self._set_blocked(label, paths, blocked))
 
-    def _set_blocked(self, label: str, path: KeywordPath, blocked: bool) -> Step:
-        store = self._library.decisions
+    def _set_blocked(self, label: str, paths: Sequence[KeywordPath], blocked: bool) -> Step:
         with self._library.transaction():
-            for spelling in [path] if blocked else store.blocked():
-                if same_keyword(spelling, path):
-                    store.set_blocked(spelling, blocked)
+            for path in paths:
+                self._library.decisions.set_blocked(path, blocked)
         self._pipeline.suggest_again()
-        return Step(label, (), lambda: self._set_blocked(label, path, not blocked))
+        return Step(label, (), lambda: self._set_blocked(label, paths, not blocked))
 
     def _photos(self, keys: Iterable[int]) -> list[Photo]:
         return [self._session.photos[key] for key in keys]
@@ -167,12 +183,13 @@ class Review:
                 for photo_id, start in library.decisions.of(todo).items():
                     key = session.key_of(photo_id)
                     photo = None if key is None else session.photos[key]
-                    end = todo[photo_id](start, _existing(photo, start))
+                    existing = _existing(photo, start)
+                    end = todo[photo_id](start, existing)
                     was = bool(photo and photo.reviewed)
                     flag = reviewed.get(photo_id, was)
                     now = was or _is_decided(photo, end) if flag is None else flag
                     if (end, now) != (start, was):
-                        changes[photo_id] = _Change(start, end, was, now)
+                        changes[photo_id] = _Change(start, end, existing, was, now)
                 library.decisions.save({i: change.end for i, change in changes.items()})
                 library.photos.set_reviewed(
                     (i, c.reviewed) for i, c in changes.items() if c.reviewed != c.was_reviewed
@@ -193,7 +210,7 @@ class Review:
 
     def _revert(self, label: str, changes: dict[int, _Change], renames: Renames | None) -> Step:
         def reverse(change: _Change) -> Edit:
-            return lambda decisions, _: edits.revert(decisions, change.start, change.end)
+            return partial(revert, start=change.start, end=change.end, held=change.existing)
 
         todo = {i: reverse(change) for i, change in changes.items()}
         reviewed = {i: c.was_reviewed for i, c in changes.items() if c.reviewed != c.was_reviewed}

@@ -23,8 +23,9 @@ class Settings:
 
 def load_settings(library: Library) -> Settings:
     stored = {field.name: library.setting(field.name) for field in fields(Settings)}
-    stored["program"] = stored["program"] and Program(stored["program"])
-    stored["layout"] = stored["layout"] and Layout(stored["layout"])
+    # A later version may have stored a choice that this one does not have.
+    stored["program"] = next((each for each in Program if each == stored["program"]), None)
+    stored["layout"] = next((each for each in Layout if each == stored["layout"]), None)
     return Settings(**{name: value for name, value in stored.items() if value is not None})
 
 

@@ -1,18 +1,19 @@
 """Changing sidecars so that a kill at any moment loses nothing and leaves nothing behind."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from phototagger.domain.decision import Decision, State
-from phototagger.domain.errors import PhototaggerError
+from phototagger.domain.errors import PhototaggerError, describe
 from phototagger.library import Entry, Library, Status, StorageError
-from phototagger.sidecars import Edit, temporary_path
-from phototagger.workflow.tags import among
+from phototagger.sidecars import temporary_path
 
 _WAIT_SECONDS = 60
+_DRAFTS = "drafts"
 
 
 @contextmanager
@@ -23,6 +24,8 @@ def sole_writer(library: Library) -> Iterator[None]:
         lock.acquire(timeout=_WAIT_SECONDS)
     except Timeout as error:
         raise PhototaggerError("Another export is running. Try again when it ends.") from error
+    except OSError as error:
+        raise StorageError(f"{lock.lock_file} cannot be written: {describe(error)}.") from error
     try:
         _settle_interrupted(library)
         yield
@@ -33,34 +36,30 @@ def sole_writer(library: Library) -> Iterator[None]:
         lock.release()
 
 
+@contextmanager
+def drafting(library: Library, destinations: Iterable[Path]) -> Iterator[None]:
+    """For writing files that the journal does not hold, so that a kill leaves no draft of one."""
+    with sole_writer(library):
+        library.set_setting(_DRAFTS, [str(temporary_path(path)) for path in destinations])
+        yield
+
+
 def recover(library: Library) -> None:
     """Clear up after an export or an undo that was killed, unless one is running now."""
     journal = library.journal
-    if journal.with_status(Status.PLANNED) or journal.with_status(Status.UNDOING):
+    unsettled = journal.with_status(Status.PLANNED) or journal.with_status(Status.UNDOING)
+    if unsettled or library.setting(_DRAFTS):
         with suppress(Timeout, StorageError), _lock(library).acquire(timeout=0):
             _settle_interrupted(library)
 
 
-def as_entry(photo_id: int, edit: Edit) -> Entry:
-    return Entry(photo_id, edit.path, edit.before, edit.after or b"", edit.added, edit.removed)
-
-
-def as_edit(entry: Entry) -> Edit:
-    return Edit(entry.path, entry.before, entry.after, entry.added, entry.removed)
-
-
-def reopen_decisions(library: Library, entry: Entry) -> None:
-    """The decisions behind an entry that is taken back are still the user's, and unexported."""
-
-    def was_written(decision: Decision) -> bool:
-        if decision.removes:
-            return among(decision.path, entry.removed)
-        return decision.state == State.YES and among(decision.path, entry.added)
-
-    with library.transaction():
-        decisions = library.decisions.of([entry.photo_id])[entry.photo_id]
-        reopened = tuple(replace(d, pending=True) if was_written(d) else d for d in decisions)
-        library.decisions.save({entry.photo_id: reopened})
+def followed(library: Library, entry: Entry) -> Entry:
+    """The entry as it stands now that its photo has moved, if the sidecar has gone along."""
+    files, old = library.photos.files(entry.photo_id), entry.photo_path
+    if not files or old in files:
+        return entry
+    moved = files[0].with_name(files[0].stem + entry.path.name[len(old.stem) :])
+    return replace(entry, photo_path=files[0], path=moved) if os.path.lexists(moved) else entry
 
 
 def _lock(library: Library) -> FileLock:
@@ -70,12 +69,19 @@ def _lock(library: Library) -> FileLock:
 def _settle_interrupted(library: Library) -> None:
     """Find out what became of each entry. Its decisions stay pending, so at worst the next export
     finds that it has nothing to write."""
+    if drafts := library.setting(_DRAFTS):
+        for draft in drafts:
+            with suppress(OSError):
+                Path(draft).unlink()
+        library.set_setting(_DRAFTS, [])
     journal = library.journal
     for status in (Status.PLANNED, Status.UNDOING):
         written: list[int] = []
         unwritten: list[int] = []
         for entry_id in journal.with_status(status):
             entry = journal.entry(entry_id)
+            if status == Status.UNDOING:
+                entry = followed(library, entry)
             try:
                 temporary_path(entry.path).unlink(missing_ok=True)
                 now = entry.path.read_bytes() if entry.path.exists() else None

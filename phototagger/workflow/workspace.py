@@ -47,9 +47,10 @@ class Workspace:
         self.texts = Texts(self.cache, self.encoders, self.threads)
 
     def change_settings(self, **changes: Any) -> None:
-        settings = replace(self.settings, **changes)
-        save_settings(self.library, self.settings, settings)
-        self.settings = settings
+        with self.library.transaction():
+            stored = load_settings(self.library)
+            save_settings(self.library, stored, replace(stored, **changes))
+        self.settings = replace(self.settings, **changes)
 
     def close(self) -> None:
         """Stop all threads that use the workspace first. `decoders.close()` unblocks them."""
