@@ -107,6 +107,9 @@ class Task(QObject):
             return
         self._worker.join()
         _running.remove(self)
+        # The work may hold the last reference to this task's parent, which must not be dropped
+        # later, while Qt is deleting the task.
+        del self._work
         result, error, self._result, self._error = self._result, self._error, None, None
         if error is not None and not isinstance(error, CancelledError | PhototaggerError):
             _report(error)

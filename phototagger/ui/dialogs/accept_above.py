@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
+from phototagger.ui import wording
 from phototagger.ui.dialogs import counts
 from phototagger.ui.dialogs.parts import heading, label
 from phototagger.ui.dialogs.sheet import Role, Sheet
@@ -21,10 +22,10 @@ class AcceptAboveDialog(Sheet):
         self._keys = list(keys)
         self._counting = Latest(self)
         text = self.tr(
-            "Accepts the undecided suggestions on {} that are at least this sure, as one step that "
-            "you can undo. Nothing is learned from tags accepted this way."
+            "Accepts every undecided suggestion on {} that is at least this sure. "
+            "It undoes as one step, and the model learns nothing from it."
         )
-        self.introduce(text.format(counts.photos(len(self._keys))))
+        self.introduce(text.format(wording.photos(len(self._keys))))
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(5, 99)
         self.slider.setPageStep(5)
@@ -57,7 +58,7 @@ class AcceptAboveDialog(Sheet):
     def _show_count(self, found: tuple[int, int]) -> None:
         tags, photos = found
         self.preview.setText(
-            self.tr("{} on {}").format(counts.tags(tags), counts.photos(photos))
+            self.tr("{} on {}").format(counts.tags(tags), wording.photos(photos))
             if tags
             else self.tr("No undecided suggestion is this sure.")
         )

@@ -1,18 +1,10 @@
 """Counted things. Qt's `%n` needs a translation even for English, so each has two forms here."""
 
-from PySide6.QtCore import QCoreApplication, QLocale
+from PySide6.QtCore import QCoreApplication
+
+from phototagger.ui import wording
 
 translate = QCoreApplication.translate
-
-
-def number(count: int) -> str:
-    locale = QLocale()
-    locale.setNumberOptions(QLocale.NumberOption.DefaultNumberOptions)
-    return locale.toString(count)
-
-
-def photos(count: int) -> str:
-    return _counted(count, translate("counts", "1 photo"), translate("counts", "{} photos"))
 
 
 def tags(count: int) -> str:
@@ -32,4 +24,4 @@ def files(count: int) -> str:
 
 
 def _counted(count: int, one: str, many: str) -> str:
-    return one if count == 1 else many.format(number(count))
+    return one if count == 1 else many.format(wording.number(count))

@@ -69,15 +69,12 @@ class EncoderDialog(Sheet):
         self.work_ended.connect(lambda: self.close_button.setText(self.tr("Not now")))
 
     def say_offline(self, cause: str) -> None:
-        ways = [
-            cause,
-            self.tr("Retry the download, or choose a folder that holds the encoder's files."),
-        ]
+        ways = [self.tr("Retry the download, or choose a folder that holds the encoder's files.")]
         if self._offers_classic:
             ways.append(
                 self.tr("The classic model needs no download, but its tags are much weaker.")
             )
-        self.notice.warn("\n\n".join(ways[:1]) + "\n\n" + " ".join(ways[1:]))
+        self.notice.warn("\n".join([cause, *ways]))
         self.classic_button.setVisible(self._offers_classic)
         self.download_button.setText(self.tr("Retry"))
 

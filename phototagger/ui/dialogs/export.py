@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QWidget
 from phototagger.domain.export import KeywordChange, Layout
 from phototagger.domain.progress import Progress
 from phototagger.sidecars import ignores_sidecar, program_title, reload_steps
+from phototagger.ui import wording
 from phototagger.ui.dialogs import counts
 from phototagger.ui.dialogs.choices import LayoutBox, ProgramBox
 from phototagger.ui.dialogs.parts import Notice, label
@@ -138,7 +139,7 @@ class ExportDialog(Sheet):
 
     def _warnings(self, report: Report) -> str:
         kinds = report.warning_counts()
-        lines = [f"{counts.photos(count)}: {cause}" for cause, count in kinds[:_WARNINGS_SHOWN]]
+        lines = [f"{wording.photos(count)}: {cause}" for cause, count in kinds[:_WARNINGS_SHOWN]]
         if len(kinds) > _WARNINGS_SHOWN:
             lines.append(self.tr("There are more under Warnings."))
         return "\n".join(lines)
@@ -199,7 +200,7 @@ class ExportDialog(Sheet):
 
         def show(report: Report) -> None:
             title = self.tr("Saved tagged copies of {}")
-            self._show_result(title.format(counts.photos(len(report.changes))), report)
+            self._show_result(title.format(wording.photos(len(report.changes))), report)
             self.advice.clear()
             if report.changes:
                 self.notice.tell(self.tr("Import {} into Lightroom.").format(Path(folder)))
@@ -215,7 +216,7 @@ class ExportDialog(Sheet):
         if name:
             photos, layout = self._photos(), self.layout_box.value
             saved = self.tr("Saved the keywords of {} to {}.")
-            saved = saved.format(counts.photos(len(photos)), Path(name))
+            saved = saved.format(wording.photos(len(photos)), Path(name))
             self.run(
                 lambda _: save_table(photos, Path(name), layout), lambda _: self.notice.tell(saved)
             )

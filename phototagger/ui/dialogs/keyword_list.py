@@ -10,10 +10,10 @@ from phototagger.domain.errors import PhototaggerError
 from phototagger.domain.keyword_list import read_keyword_list
 from phototagger.domain.keywords import Keyword, parse_path, path_key
 from phototagger.library import Library
+from phototagger.ui import wording
 from phototagger.ui.dialogs import counts
 from phototagger.ui.dialogs.keyword_page import KeywordPage
 from phototagger.ui.dialogs.messages import KeywordPrompt, confirm
-from phototagger.ui.dialogs.report_view import readable
 from phototagger.ui.dialogs.sheet import Sheet
 from phototagger.ui.dialogs.tables import Column, Table
 from phototagger.workflow import own_keywords
@@ -25,7 +25,7 @@ class ListPage(KeywordPage[Keyword]):
 
     def __init__(self, sheet: Sheet, workspace: Workspace) -> None:
         columns: list[Column[Keyword]] = [
-            Column(self.tr("Keyword"), lambda keyword: readable(keyword.path)),
+            Column(self.tr("Keyword"), lambda keyword: wording.keyword(keyword.path)),
             Column(self.tr("Synonyms"), lambda keyword: ", ".join(keyword.synonyms), 190),
         ]
         table = Table(self.tr("My keyword list"), columns)
@@ -61,7 +61,9 @@ class ListPage(KeywordPage[Keyword]):
         if not (path := prompt.answer()):
             return
         if any(path_key(row.path) == path_key(path) for row in self.rows):
-            self._sheet.notice.tell(self.tr("“{}” is in your list already.").format(readable(path)))
+            self._sheet.notice.tell(
+                self.tr("“{}” is in your list already.").format(wording.keyword(path))
+            )
             return
 
         def work() -> str:
@@ -78,7 +80,9 @@ class ListPage(KeywordPage[Keyword]):
             with self._library.transaction():
                 kept = [k for k in own_keywords.load_keywords(self._library) if k != unwanted]
                 own_keywords.save_keywords(self._library, kept)
-            return self.tr("Removed “{}”. Photos keep the tag.").format(readable(unwanted.path))
+            return self.tr("Removed “{}”. Photos keep the tag.").format(
+                wording.keyword(unwanted.path)
+            )
 
         self._change(work, self.changed.emit)
 

@@ -5,10 +5,9 @@ from functools import partial
 
 from phototagger.domain.keywords import KeywordPath, format_path, parse_path, path_key
 from phototagger.library import Library
-from phototagger.ui.dialogs import counts
+from phototagger.ui import wording
 from phototagger.ui.dialogs.keyword_page import KeywordPage
 from phototagger.ui.dialogs.messages import KeywordPrompt, confirm
-from phototagger.ui.dialogs.report_view import readable
 from phototagger.ui.dialogs.sheet import Sheet
 from phototagger.ui.dialogs.tables import Column, Table
 from phototagger.workflow.own_keywords import Learned, learned
@@ -19,10 +18,10 @@ class LearnedPage(KeywordPage[Learned]):
     def __init__(self, sheet: Sheet, library: Library, review: Review) -> None:
         blocked = self.tr("Blocked")
         columns: list[Column[Learned]] = [
-            Column(self.tr("Keyword"), lambda row: readable(row.path)),
+            Column(self.tr("Keyword"), lambda row: wording.keyword(row.path)),
             Column("", lambda row: blocked if row.blocked else "", 80),
-            Column(self.tr("For"), lambda row: counts.number(row.photos_for), 70, True),
-            Column(self.tr("Against"), lambda row: counts.number(row.photos_against), 80, True),
+            Column(self.tr("For"), lambda row: wording.number(row.photos_for), 70, True),
+            Column(self.tr("Against"), lambda row: wording.number(row.photos_against), 80, True),
         ]
         table = Table(self.tr("Learned keywords"), columns)
         super().__init__(sheet, table, partial(learned, library))
@@ -72,7 +71,9 @@ class LearnedPage(KeywordPage[Learned]):
         title = self.tr("Rename “{}”").format(old[-1])
         new = KeywordPrompt(self, title, hint, self.tr("Rename"), read).answer(format_path(old))
         if new and new != old:
-            outcome = self.tr("“{}” is now “{}” everywhere.").format(readable(old), readable(new))
+            outcome = self.tr("“{}” is now “{}” everywhere.").format(
+                wording.keyword(old), wording.keyword(new)
+            )
             self._do(partial(self._review.rename, old, new), outcome)
 
     def _toggle_block(self) -> None:
@@ -87,13 +88,15 @@ class LearnedPage(KeywordPage[Learned]):
 
     def _block(self, path: KeywordPath, blocked: bool) -> None:
         never, again = self.tr("“{}” will not be suggested."), self.tr("“{}” may be suggested.")
-        outcome = (never if blocked else again).format(readable(path))
+        outcome = (never if blocked else again).format(wording.keyword(path))
         self._do(partial(self._review.block, path, blocked), outcome)
 
     def _forget(self) -> None:
         if row := self.table.selected:
             outcome = self.tr("Forgot what was learned about “{}”. Photos keep the tag.")
-            self._do(partial(self._review.forget, row.path), outcome.format(readable(row.path)))
+            self._do(
+                partial(self._review.forget, row.path), outcome.format(wording.keyword(row.path))
+            )
 
     def _forget_all(self) -> None:
         question = self.tr("Forget all that was learned?")

@@ -1,7 +1,5 @@
 """Small widgets that dialogs share. None of them reads its text as markup."""
 
-import html
-
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
@@ -60,13 +58,17 @@ def form() -> QFormLayout:
     return layout
 
 
-def tooltip(text: str) -> str:
-    """A tooltip has no plain mode, so its text is escaped."""
-    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+def row(*widgets: QWidget) -> QHBoxLayout:
+    """The first widget takes the room that is left."""
+    layout = QHBoxLayout()
+    layout.setSpacing(8)
+    for widget in widgets:
+        layout.addWidget(widget, 0 if layout.count() else 1)
+    return layout
 
 
 class Notice(QWidget):
-    """A message in a tinted box, hidden while there is none. An alarm carries a `!` as well."""
+    """A message in a tinted box, hidden while there is none. An alarm has the warning colour."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -97,9 +99,9 @@ class Notice(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette = self.palette()
-        ink = (palette.text() if self._is_alarm else palette.accent()).color()
+        ink = (palette.brightText() if self._is_alarm else palette.accent()).color()
         tint = QColor(ink)
-        tint.setAlphaF(0.08 if self._is_alarm else 0.12)
+        tint.setAlphaF(0.12)
         badge = QRectF(13, 2 + self.fontMetrics().height() / 2, 16, 16)
         font = self.font()
         font.setBold(True)

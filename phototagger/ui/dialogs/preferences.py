@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from phototagger.models import SUFFIX, describe_model
 from phototagger.ui.dialogs.choices import LayoutBox, ProgramBox
-from phototagger.ui.dialogs.parts import button, combo_box, form, label
+from phototagger.ui.dialogs.parts import button, combo_box, form, label, row
 from phototagger.ui.dialogs.sheet import Sheet
 from phototagger.ui.tasks import Latest
 from phototagger.workflow.catalog import ModelEntry, describe_entry, list_models
@@ -21,6 +21,7 @@ class PreferencesDialog(Sheet):
 
     def __init__(self, workspace: Workspace, theme: str, parent: QWidget | None) -> None:
         super().__init__(self.tr("Preferences"), parent, width=540)
+        self._workspace = workspace
         self._entries: dict[str, ModelEntry] = {}
         self._reading = Latest(self)
         self.model_box = combo_box(self.tr("Model"))
@@ -28,6 +29,7 @@ class PreferencesDialog(Sheet):
         self.file_button = button(self.tr("From a file…"))
         self.file_button.clicked.connect(self._choose_file)
         self.model_note = label(muted=True)
+        self.model_note.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.program_box, self.layout_box = ProgramBox(workspace), LayoutBox(workspace)
         self.program_box.failed.connect(self.notice.warn)
         self.layout_box.failed.connect(self.notice.warn)
@@ -37,12 +39,9 @@ class PreferencesDialog(Sheet):
         self.theme_box.addItem(self.tr("Light"), "light")
         self.theme_box.setCurrentIndex(self.theme_box.findData(theme))
         self.theme_box.currentIndexChanged.connect(self._choose_theme)
-        model_line = QHBoxLayout()
-        model_line.addWidget(self.model_box, 1)
-        model_line.addWidget(self.file_button)
         rows = form()
         self.body.addLayout(rows)
-        rows.addRow(self.tr("Model"), model_line)
+        rows.addRow(self.tr("Model"), row(self.model_box, self.file_button))
         rows.addRow("", self.model_note)
         rows.addRow(self.tr("Export for"), self.program_box)
         rows.addRow(self.tr("Keyword layout"), self.layout_box)
@@ -61,7 +60,9 @@ class PreferencesDialog(Sheet):
         self.model_note.setText(self._entries[self._model].description)
 
     def _choose_model(self) -> None:
-        self._take_model(self.model_box.currentData())
+        value = self.model_box.currentData()
+        if not value == self._model == self._workspace.settings.model:
+            self._take_model(value)
 
     def _choose_file(self) -> None:
         kinds = self.tr("phototagger models (*{})").format(SUFFIX)

@@ -2,8 +2,7 @@
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from phototagger.domain.keywords import KeywordPath
-from phototagger.ui.dialogs import counts
+from phototagger.ui import wording
 from phototagger.ui.dialogs.tables import Column, ProblemList, Table, short_name
 from phototagger.workflow.export import FileChange, Report
 
@@ -17,9 +16,9 @@ class ReportView(QWidget):
             self.tr("Changes"),
             [
                 Column(
-                    self.tr("File"), lambda c: short_name(c.path), 270, tip=lambda c: str(c.path)
+                    self.tr("File"), lambda c: short_name(c.path), 230, tip=lambda c: str(c.path)
                 ),
-                Column(self.tr("Action"), self._action, 80),
+                Column("", self._action, 85),
                 Column(self.tr("Keywords"), self._keywords),
             ],
         )
@@ -49,7 +48,7 @@ class ReportView(QWidget):
             (self.tr("Problems ({})"), len(report.problems)),
         )
         for tab, (title, count) in enumerate(parts):
-            self.tabs.setTabText(tab, title.format(counts.number(count)))
+            self.tabs.setTabText(tab, title.format(wording.number(count)))
             self.tabs.setTabVisible(tab, tab == 0 or count > 0)
         self.tabs.setVisible(bool(report.warnings or report.problems))
         self.tabs.setCurrentIndex(0)
@@ -59,13 +58,11 @@ class ReportView(QWidget):
             self.tabs.setCurrentIndex(self.tabs.count() - 1)
 
     def _action(self, change: FileChange) -> str:
-        return self.tr("Create") if change.is_new else self.tr("Update")
+        return self.tr("New") if change.is_new else self.tr("Changed")
 
     def _keywords(self, change: FileChange) -> str:
         signed = (("+", change.added), ("−", change.removed))
-        parts = [f"{sign} {', '.join(map(readable, paths))}" for sign, paths in signed if paths]
+        parts = [
+            f"{sign} {', '.join(map(wording.keyword, paths))}" for sign, paths in signed if paths
+        ]
         return "    ".join(parts) or self.tr("The keywords that it has already")
-
-
-def readable(path: KeywordPath) -> str:
-    return " › ".join(path)

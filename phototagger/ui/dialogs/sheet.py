@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QShowEvent
@@ -17,6 +17,12 @@ T = TypeVar("T")
 Role = QDialogButtonBox.ButtonRole
 
 
+class _Callbacks(NamedTuple):
+    succeeded: Callable[[Any], object]
+    failed: Callable[[PhototaggerError], object]
+    cancelled: Callable[[], object]
+
+
 class Sheet(QDialog):
     """A modal dialog: a heading, an introduction, a body, a notice, progress and buttons.
 
@@ -27,6 +33,7 @@ class Sheet(QDialog):
 
     def __init__(self, title: str, parent: QWidget | None, *, width: int = 480) -> None:
         super().__init__(parent)
+        self._is_resizable = False
         self.setModal(True)
         self.setWindowTitle(title)
         self.setMinimumWidth(width)
@@ -45,6 +52,7 @@ class Sheet(QDialog):
         self._buttons.setContentsMargins(0, 8, 0, 0)
         self.close_button = self.add_button(self.tr("Cancel"), Role.RejectRole, self.reject)
         self._task: Task | None = None
+        self._callbacks: _Callbacks
         self._outcome: Callable[[], object] | None = None
         self._focused: QWidget | None = None
         self._disabled: list[QWidget] = []
@@ -81,15 +89,14 @@ class Sheet(QDialog):
         """The callbacks come once the controls are enabled again, and may run more work."""
         if self._task:
             return
-
-        def note(callback: Callable[..., object], *values: Any) -> None:
-            self._outcome = partial(callback, *values)
-
+        # Only methods are connected. A closure would die with the task and, if it held the last
+        # reference to this dialog, delete the dialog in the middle of deleting its child.
+        self._callbacks = _Callbacks(succeeded, failed or self.notice.warn, cancelled)
         self._task = task = Task(work, self)
         task.progressed.connect(self.meter.report)
-        task.succeeded.connect(lambda result: note(succeeded, result))
-        task.failed.connect(lambda error: note(failed or self.notice.warn, error))
-        task.cancelled.connect(lambda: note(cancelled))
+        task.succeeded.connect(self._note_success)
+        task.failed.connect(self._note_failure)
+        task.cancelled.connect(self._note_cancel)
         task.finished.connect(self._end_work)
         self._focused = self.focusWidget()
         others = (b for b in self._buttons.buttons() if b is not self.close_button)
@@ -134,15 +141,24 @@ class Sheet(QDialog):
     def _fit_height(self) -> None:
         """Qt does not grow a window for text that wraps. One with a table keeps its size."""
         if layout := self.layout():
-            if self.isSizeGripEnabled():
+            if self._is_resizable:
                 least = layout.totalMinimumHeightForWidth(self.width())
                 self.resize(self.width(), max(self.height(), least))
             else:
                 self.setFixedHeight(layout.totalHeightForWidth(self.width()))
 
     def make_resizable(self, width: int, height: int) -> None:
-        self.setSizeGripEnabled(True)
+        self._is_resizable = True
         self.resize(width, height)
+
+    def _note_success(self, result: object) -> None:
+        self._outcome = partial(self._callbacks.succeeded, result)
+
+    def _note_failure(self, error: PhototaggerError) -> None:
+        self._outcome = partial(self._callbacks.failed, error)
+
+    def _note_cancel(self) -> None:
+        self._outcome = self._callbacks.cancelled
 
     def _end_work(self) -> None:
         if self._task:

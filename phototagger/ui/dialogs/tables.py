@@ -11,11 +11,17 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QVBoxLayout, QWidget
 
 from phototagger.domain.photo import Problem
-from phototagger.ui.dialogs.parts import label, tooltip
+from phototagger.ui import wording
+from phototagger.ui.dialogs.parts import label
 
 Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_ROOMY = """
+    QTableView { outline: none; }
+    QTableView::item { padding: 0 7px; }
+    QHeaderView::section { padding: 4px 9px; }
+"""
 _Role = Qt.ItemDataRole
 
 
@@ -46,7 +52,7 @@ class _Rows(QAbstractTableModel):
         if role == _Role.DisplayRole:
             return column.text(row)
         if role == _Role.ToolTipRole:
-            return tooltip((column.tip or column.text)(row))
+            return wording.tip((column.tip or column.text)(row))
         return _alignment(column) if role == _Role.TextAlignmentRole else None
 
     def headerData(
@@ -71,6 +77,7 @@ class Table(QTableView, Generic[Row]):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setStyleSheet(_ROOMY)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)

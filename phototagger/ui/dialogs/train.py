@@ -2,9 +2,10 @@
 
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from phototagger.domain.errors import PhototaggerError
 from phototagger.domain.progress import Progress
@@ -13,12 +14,15 @@ from phototagger.models import SUFFIX
 from phototagger.ui.dialogs import counts
 from phototagger.ui.dialogs.encoder import EncoderOutcome, ensure_encoder
 from phototagger.ui.dialogs.messages import confirm
-from phototagger.ui.dialogs.parts import button, combo_box, form
+from phototagger.ui.dialogs.parts import button, combo_box, form, row
 from phototagger.ui.dialogs.sheet import Role, Sheet
 from phototagger.ui.dialogs.tables import ProblemList
 from phototagger.workflow.folders import RESOURCES
-from phototagger.workflow.train import FEATURES, TrainingReport, methods_for, train
 from phototagger.workflow.workspace import Workspace
+
+# Training brings in scipy's optimisers, which would slow every start of the window.
+if TYPE_CHECKING:
+    from phototagger.workflow.train import TrainingReport
 
 _UNPORTABLE = re.compile(r'[\\/:*?"<>|\x00-\x1f]|^\.')
 _LONGEST_NAME = 60
@@ -39,12 +43,14 @@ class TrainDialog(Sheet):
                 "Each subfolder becomes a style."
             )
         )
-        self.folder_field = QLineEdit(accessibleName=self.tr("Folder of tagged photos"))
+        self.folder_field = QLineEdit()
+        self.folder_field.setAccessibleName(self.tr("Folder of tagged photos"))
         self.browse_button = button(self.tr("Choose…"))
         self.browse_button.clicked.connect(self._browse)
         self.features_box = combo_box(self.tr("Features"))
         self.method_box = combo_box(self.tr("Method"))
-        self.name_field = QLineEdit(accessibleName=self.tr("Model name"), maxLength=_LONGEST_NAME)
+        self.name_field = QLineEdit(maxLength=_LONGEST_NAME)
+        self.name_field.setAccessibleName(self.tr("Model name"))
         self.problems = ProblemList(self.tr("Photos that were left out"))
         self._form = self._make_form()
         self.body.addWidget(self._form)
@@ -59,18 +65,18 @@ class TrainDialog(Sheet):
         self._follow_folder()
 
     def _make_form(self) -> QWidget:
-        page, rows, folder_line = QWidget(), form(), QHBoxLayout()
+        page, rows = QWidget(), form()
         page.setLayout(rows)
         rows.setContentsMargins(0, 0, 0, 0)
-        folder_line.addWidget(self.folder_field)
-        folder_line.addWidget(self.browse_button)
-        rows.addRow(self.tr("Folder"), folder_line)
+        rows.addRow(self.tr("Folder"), row(self.folder_field, self.browse_button))
         rows.addRow(self.tr("Features"), self.features_box)
         rows.addRow(self.tr("Method"), self.method_box)
         rows.addRow(self.tr("Name"), self.name_field)
         return page
 
     def _offer_features(self) -> None:
+        from phototagger.workflow.train import FEATURES
+
         titles = {
             "siglip": self.tr("SigLIP 2 (recommended)"),
             "grid": self.tr("Colour and texture grid (no download, weaker)"),
@@ -81,6 +87,8 @@ class TrainDialog(Sheet):
             self.features_box.addItem(titles[features], features)
 
     def _offer_methods(self) -> None:
+        from phototagger.workflow.train import methods_for
+
         titles = {
             "bs-crm": self.tr("BS-CRM: picks tags that go together"),
             "crm": self.tr("CRM: picks each tag on its own"),
@@ -119,11 +127,13 @@ class TrainDialog(Sheet):
             self._start()
 
     def _start(self) -> None:
+        from phototagger.workflow.train import train
+
         workspace, source = self._workspace, Path(self.folder_field.text())
         out = _file(workspace.folders.models, self._name)
         features, method = self.features_box.currentData(), self.method_box.currentData()
 
-        def work(progress: Progress) -> TrainingReport:
+        def work(progress: Progress) -> "TrainingReport":
             folder = source.absolute()
             return train(
                 workspace, folder, out, features=features, method=method, progress=progress
@@ -144,7 +154,7 @@ class TrainDialog(Sheet):
                 return
         self.notice.warn(error)
 
-    def _show_report(self, report: TrainingReport) -> None:
+    def _show_report(self, report: "TrainingReport") -> None:
         self.heading.setText(self.tr("“{}” is trained").format(self._name))
         self.introduce(report.summary)
         self._form.hide()

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QToolButton, QWidget
 
 from phototagger.models.tagger import MOST_TAGS
-from phototagger.ui.dialogs.parts import label
+from phototagger.ui.dialogs.parts import button, label
 from phototagger.ui.explain.lines import Line
 
 _WIDEST = 50
@@ -20,9 +20,9 @@ class BeamControls(QWidget):
         self.width_box.setToolTip(self.tr("How many tag sets the search keeps on each level"))
         self.depth_box = self._spin_box(self.tr("Beam depth"), MOST_TAGS)
         self.depth_box.setToolTip(self.tr("How many tags the search adds"))
-        self.back_button = self._button(self.tr("Back to the real search"))
+        self.back_button = button(self.tr("Back to the real search"))
         self.back_button.clicked.connect(self._go_back)
-        self.status = Line(muted=True)
+        self.status = Line()
         self.zoom_out_button = self._button("−", self.tr("Zoom out (−, or Ctrl and the wheel)"))
         self.zoom_in_button = self._button("+", self.tr("Zoom in (+, or Ctrl and the wheel)"))
         self.fit_button = self._button(self.tr("Fit"), self.tr("Show the whole tree (0)"))
@@ -34,13 +34,17 @@ class BeamControls(QWidget):
             layout.addWidget(box)
             layout.addSpacing(8)
         layout.addWidget(self.status, 1)
-        for button in (
+        for control in (
             self.back_button,
             self.zoom_out_button,
             self.zoom_in_button,
             self.fit_button,
         ):
-            layout.addWidget(button)
+            layout.addWidget(control)
+        # The pane is low, and every pixel of this bar is taken from the tree.
+        self.setFixedHeight(self.fontMetrics().height() + 15)
+        for field in (self.width_box, self.depth_box, self.back_button):
+            field.setFixedHeight(self.fontMetrics().height() + 9)
         self._show_state()
 
     def departures(self) -> dict[str, int]:
@@ -58,8 +62,8 @@ class BeamControls(QWidget):
         self._show_state()
 
     def allow_zoom(self, allowed: bool) -> None:
-        for button in (self.zoom_out_button, self.zoom_in_button, self.fit_button):
-            button.setVisible(allowed)
+        for control in (self.zoom_out_button, self.zoom_in_button, self.fit_button):
+            control.setVisible(allowed)
 
     def _go_back(self) -> None:
         self.show_real(**self._real)
@@ -73,12 +77,19 @@ class BeamControls(QWidget):
     def _show_state(self) -> None:
         is_exploring = bool(self.departures())
         self.back_button.setVisible(is_exploring)
-        self.status.set_text(self.tr("Exploring: the tags do not change") if is_exploring else "")
+        self.status.set_text(
+            self.tr("Exploring. The photo keeps its suggestions.") if is_exploring else ""
+        )
 
     def _spin_box(self, name: str, most: int) -> QSpinBox:
-        box = QSpinBox(self, maximum=most, accessibleName=name)
+        box = QSpinBox(maximum=most)
+        box.setAccessibleName(name)
         box.valueChanged.connect(self._follow)
         return box
 
-    def _button(self, text: str, hint: str = "") -> QToolButton:
-        return QToolButton(self, text=text, toolTip=hint, accessibleName=hint or text)
+    def _button(self, text: str, hint: str) -> QToolButton:
+        control = QToolButton()
+        control.setText(text)
+        control.setToolTip(hint)
+        control.setAccessibleName(hint)
+        return control

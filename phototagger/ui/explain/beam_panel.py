@@ -7,7 +7,7 @@ from phototagger.domain.suggestion import Explanation
 from phototagger.models.relevance import RelevanceModel
 from phototagger.ui.dialogs import counts
 from phototagger.ui.dialogs.parts import button, label
-from phototagger.ui.explain import wording
+from phototagger.ui.explain import node_words
 from phototagger.ui.explain.beam_controls import BeamControls
 from phototagger.ui.explain.lines import Line
 from phototagger.ui.explain.panel import ExplainingPanel
@@ -57,8 +57,10 @@ class BeamPanel(ExplainingPanel):
         lines.addWidget(self.set_line)
         lines.addWidget(self.meaning_line)
         footer = QWidget()
+        # As high with its button as without, so that a click moves nothing.
+        footer.setMinimumHeight(2 * self.fontMetrics().height() + 8)
         layout = QHBoxLayout(footer)
-        layout.setContentsMargins(12, 4, 8, 4)
+        layout.setContentsMargins(12, 3, 8, 3)
         layout.setSpacing(12)
         layout.addLayout(lines, 1)
         layout.addWidget(self.choose_button)
@@ -67,7 +69,7 @@ class BeamPanel(ExplainingPanel):
     def _leave_photo(self) -> None:
         # The old tree stays until the new one arrives, which spares a flicker, but offers nothing.
         self.tree.select(None)
-        self.tree.reset_zoom()
+        self.tree.reset_view()
 
     def _present(self, explanation: Explanation) -> None:
         width = self._model_width()
@@ -121,8 +123,8 @@ class BeamPanel(ExplainingPanel):
         if explanation is None or not is_current:
             return
         place = tree.hovered or tree.selected or (len(explanation.tree.levels) - 1, 0)
-        self.set_line.set_text(wording.tag_set(explanation, place))
-        self.meaning_line.set_text(wording.describe(explanation, place))
+        self.set_line.set_text(node_words.tag_set(explanation, place))
+        self.meaning_line.set_text(node_words.describe(explanation, place))
         tree.setAccessibleDescription(f"{self.set_line.text()}. {self.meaning_line.text()}")
 
     def _choose(self) -> None:

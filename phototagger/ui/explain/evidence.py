@@ -9,9 +9,9 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from phototagger.domain.suggestion import Reasons, Scene, Vote
-from phototagger.ui.dialogs.parts import heading, label, tooltip
+from phototagger.ui import wording
+from phototagger.ui.dialogs.parts import heading, label
 from phototagger.ui.explain.bars import Bar
-from phototagger.ui.explain.lines import Line
 from phototagger.ui.explain.look import percent
 from phototagger.ui.explain.pictures import Picture
 from phototagger.workflow.workspace import Workspace
@@ -50,7 +50,6 @@ class _Section(QWidget):
 
     def _start_over(self) -> QGridLayout:
         self._layout.removeWidget(self._body)
-        self._body.hide()
         self._body.setParent(None)
         self._body.deleteLater()
         self._body = QWidget()
@@ -71,9 +70,9 @@ class Shifts(_Section):
         batch = self.tr("Style: {}").format(style) if style else self.tr("The batch's style")
         shifts = ((batch, reasons.style_shift), (self.tr("Your own tags"), reasons.learning_shift))
         for row, (cause, shift) in enumerate(shifts):
-            points, name = round(100 * shift), Line()
-            name.set_text(cause)
-            text = self.tr("{} pts").format(f"{points:+d}".replace("-", "−"))
+            points, name = round(100 * shift), label(cause)
+            name.setMinimumWidth(1)
+            text = self.tr("{} pt").format(f"{points:+d}".replace("-", "−"))
             figure = label(text if points else self.tr("none"), muted=not points, wrap=False)
             figure.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             figure.setToolTip(self.tr("Percentage points of confidence"))
@@ -82,7 +81,7 @@ class Shifts(_Section):
             grid.addWidget(figure, row, 2)
         grid.setColumnStretch(0, 1)
         grid.setColumnMinimumWidth(1, 80)
-        grid.setColumnMinimumWidth(2, 52)
+        grid.setColumnMinimumWidth(2, 44)
 
 
 class Scenes(_Section):
@@ -96,7 +95,7 @@ class Scenes(_Section):
             keywords = ", ".join(scene.keywords)
             text = label(scene.text or keywords)
             text.setMinimumWidth(1)
-            text.setToolTip(tooltip(f"{scene.style}: {keywords}" if scene.style else keywords))
+            text.setToolTip(wording.tip(f"{scene.style}: {keywords}" if scene.style else keywords))
             weight = label(percent(scene.weight), muted=True, wrap=False)
             weight.setToolTip(self.tr("Its share among all scenes near this photo"))
             grid.addWidget(text, row, 0)
@@ -124,7 +123,7 @@ class Voters(_Section):
             picture.show_image(voter.thumbnail or QImage())
             picture.setAccessibleName(f"{verdict}: {name}")
             alike = self.tr("Similarity {:.2f}").format(voter.vote.similarity)
-            picture.setToolTip(tooltip(f"{name}\n{alike}"))
+            picture.setToolTip(wording.tip(f"{name}\n{alike}"))
             grid.addWidget(picture, 2 * row, column)
             grid.addWidget(label(verdict, muted=not voter.vote.yes), 2 * row + 1, column)
         for column in range(_VOTERS_A_ROW):

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from phototagger.ui.dialogs.parts import tooltip
+from phototagger.ui import wording
 
 
 class Line(QWidget):
@@ -13,7 +13,7 @@ class Line(QWidget):
     def __init__(self, *, muted: bool = False, elide: Qt.TextElideMode | None = None) -> None:
         super().__init__()
         self._text = ""
-        self._role = QPalette.ColorRole.PlaceholderText if muted else QPalette.ColorRole.Text
+        self._role = QPalette.ColorRole.PlaceholderText if muted else QPalette.ColorRole.WindowText
         self._elide = Qt.TextElideMode.ElideRight if elide is None else elide
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
@@ -23,7 +23,7 @@ class Line(QWidget):
     def set_text(self, text: str) -> None:
         self._text = text
         self.setAccessibleName(text)
-        self.setToolTip(tooltip(text))
+        self.setToolTip(wording.tip(text))
         self.update()
 
     def sizeHint(self) -> QSize:

@@ -2,6 +2,8 @@
 
 from PySide6.QtGui import QColor, QFont, QFontInfo
 
+from phototagger.ui import wording
+
 
 def blend(under: QColor, over: QColor, share: float) -> QColor:
     return QColor.fromRgbF(
@@ -21,5 +23,5 @@ def scaled(font: QFont, scale: float) -> QFont:
 
 def percent(share: float) -> str:
     if share >= 0.0095:
-        return f"{share:.0%}"
+        return wording.percent(share)
     return f"{share:.1%}" if share >= 0.0005 else "<0.1%"

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from phototagger.domain.arrays import Floats
 
 _MASK_SIDE = 128
-_DARKEST = 0.74
+_DARKEST = 0.68
 _UNLIT, _LIT = 0.35, 0.85
 """The values of a location grid between which the light comes up."""
 
@@ -47,12 +47,12 @@ class Picture(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         modes, room = Qt.AspectRatioMode, QRectF(self.rect())
         outline = QPainterPath()
-        outline.addRoundedRect(room, 5, 5)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.fillPath(outline, self.palette().base())
             if self.image.isNull():
+                outline.addRoundedRect(room, 5, 5)
+                painter.fillPath(outline, self.palette().base())
                 return
             mode = modes.KeepAspectRatioByExpanding if self._crop else modes.KeepAspectRatio
             size, ratio = self.image.size().scaled(self.size(), mode), self.devicePixelRatioF()
@@ -60,6 +60,7 @@ class Picture(QWidget):
             target = QRectF(left, top, size.width(), size.height())
             # A painter's own scaling is bilinear, which is grainy when it shrinks by much.
             smooth = Qt.TransformationMode.SmoothTransformation
+            outline.addRoundedRect(target.intersected(room), 5, 5)
             painter.setClipPath(outline)
             painter.drawImage(target, self.image.scaled(size * ratio, mode, smooth))
             if self.shade is not None:

@@ -1,5 +1,7 @@
 """Painting a beam tree. Winning, kept and pruned nodes differ in shape as well as in colour."""
 
+import math
+
 from PySide6.QtCore import QCoreApplication, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPalette, QPen
 
@@ -7,10 +9,11 @@ from phototagger.domain.beam import BeamNode
 from phototagger.domain.suggestion import Explanation
 from phototagger.ui.dialogs import counts
 from phototagger.ui.explain.look import blend, scaled
+from phototagger.ui.explain.node_words import bits
 from phototagger.ui.explain.tree_layout import HEADER, Place, TreeLayout
-from phototagger.ui.explain.wording import bits
 
 _PADDING = 7.0
+_TWIG = 6.0
 _LONGEST_NAME = 130.0
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -18,7 +21,7 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 class TreeDrawing:
     def __init__(self, explanation: Explanation, font: QFont) -> None:
-        self._font, self._small = scaled(font, 0.94), scaled(font, 0.84)
+        self._font, self._small = scaled(font, 1), scaled(font, 0.88)
         metrics, small = QFontMetricsF(self._font), QFontMetricsF(self._small)
         self._names = {
             word: metrics.elidedText(suggestion.name, Qt.TextElideMode.ElideRight, _LONGEST_NAME)
@@ -29,20 +32,33 @@ class TreeDrawing:
             name = metrics.horizontalAdvance(self._names[node.word])
             return round(max(name, 36) + small.horizontalAdvance(bits(node)) + 3 * _PADDING)
 
-        self.layout = TreeLayout(explanation.tree, width_of, round(metrics.height()) + 4)
+        self.layout = TreeLayout(explanation.tree, width_of, round(metrics.height()) + 2)
+        self._branches = [self._branch(family) for family in self.layout.children.values()]
 
     def paint(
-        self, painter: QPainter, palette: QPalette, traced: Place | None, selected: Place | None
+        self,
+        painter: QPainter,
+        palette: QPalette,
+        visible: QRectF,
+        traced: Place | None,
+        selected: Place | None,
     ) -> None:
         """The path to `traced` stands out."""
         layout = self.layout
         lineage = layout.path_to(traced)
-        for place in sorted(layout.boxes, key=lambda p: (p in layout.winning, p in lineage)):
-            self._paint_edge(painter, palette, place, place in lineage)
+        text = palette.text().color()
+        for branch in self._branches:
+            if branch.controlPointRect().adjusted(-1, -1, 1, 1).intersects(visible):
+                painter.strokePath(branch, QPen(blend(palette.base().color(), text, 0.4), 1))
+        for place in lineage - layout.winning:
+            painter.strokePath(self._branch([place]), QPen(text, 1.6))
+        bold = QPen(palette.accent(), 2.5, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+        for place in layout.winning:
+            painter.strokePath(self._branch([place]), bold)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(palette.accent())
         painter.drawEllipse(layout.root, 4, 4)
-        for place in layout.boxes:
+        for place in (p for p, box in layout.boxes.items() if box.intersects(visible)):
             self._paint_node(painter, palette, place, place in lineage, place == selected)
 
     def paint_header(self, painter: QPainter, palette: QPalette, visible: QRectF) -> None:
@@ -57,24 +73,28 @@ class TreeDrawing:
             painter.drawText(room, _LEFT, counts.tags(level + 1))
             painter.drawText(room, _RIGHT, QCoreApplication.translate("TreeDrawing", "bits"))
 
-    def _paint_edge(self, painter: QPainter, palette: QPalette, place: Place, traced: bool) -> None:
-        layout, base = self.layout, palette.base().color()
-        box, parent = layout.boxes[place], layout.parent(place)
+    def _branch(self, children: list[Place]) -> QPainterPath:
+        """From a parent to some of its children. Siblings hang on one bracket, since a curve for
+        each would blur into a band when the beam is wide."""
+        layout, parent = self.layout, self.layout.parent(children[0])
         start = layout.root
         if parent:
             start = QPointF(layout.boxes[parent].right(), layout.boxes[parent].center().y())
-        end = QPointF(box.left(), box.center().y())
-        middle = (start.x() + end.x()) / 2
-        curve = QPainterPath(start)
-        curve.cubicTo(QPointF(middle, start.y()), QPointF(middle, end.y()), end)
-        if place in layout.winning:
-            pen = QPen(palette.accent().color(), 2.5)
-        elif traced:
-            pen = QPen(palette.text().color(), 1.5)
-        else:
-            strength = 0.2 if layout.node(place).pruned else 0.42
-            pen = QPen(blend(base, palette.text().color(), strength), 1)
-        painter.strokePath(curve, pen)
+        left = layout.boxes[children[0]].left()
+        family = (layout.boxes[child].center().y() for child in layout.children[parent])
+        joint = QPointF(left - 2 * _TWIG, min(family, key=lambda y: abs(y - start.y())))
+        middle, stem = (start.x() + joint.x()) / 2, left - _TWIG
+        path = QPainterPath(start)
+        path.cubicTo(QPointF(middle, start.y()), QPointF(middle, joint.y()), joint)
+        for child in children:
+            y = layout.boxes[child].center().y()
+            path.moveTo(joint)
+            path.lineTo(stem, joint.y())
+            if y != joint.y():
+                path.lineTo(stem, y - math.copysign(_TWIG, y - joint.y()))
+                path.quadTo(stem, y, left, y)
+            path.lineTo(left, y)
+        return path
 
     def _paint_node(
         self, painter: QPainter, palette: QPalette, place: Place, traced: bool, selected: bool

@@ -1,6 +1,6 @@
 """Where each node of a beam tree lies: levels left to right, and no edge crossing another."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -9,11 +9,11 @@ from phototagger.domain.beam import BeamNode, BeamTree
 Place = tuple[int, int]
 """A node's level, and its index on that level."""
 
-HEADER = 22.0
+HEADER = 21.0
 _MARGIN = 8.0
-_ROOT_ROOM = 34.0
-_LEVEL_GAP = 26.0
-_ROW_GAP = 3.0
+_ROOT_ROOM = 38.0
+_LEVEL_GAP = 32.0
+_ROW_GAP = 2.0
 
 
 class TreeLayout:
@@ -29,6 +29,8 @@ class TreeLayout:
         """Each level's indices from top to bottom."""
         self.boxes: dict[Place, QRectF] = {}
         self.root = QPointF(_MARGIN + 4, HEADER + height / 2)
+        self.children: dict[Place | None, list[Place]] = {}
+        """From top to bottom. None is the root."""
         left = _ROOT_ROOM
         for level, nodes in enumerate(tree.levels):
             self.rows.append(self._order(level))
@@ -36,6 +38,7 @@ class TreeLayout:
             for row, index in enumerate(self.rows[level]):
                 top = HEADER + row * (height + _ROW_GAP)
                 self.boxes[level, index] = QRectF(left, top, width, height)
+                self.children.setdefault(self.parent((level, index)), []).append((level, index))
             left += width + _LEVEL_GAP
         bottom = HEADER + max(map(len, self.rows), default=0) * (height + _ROW_GAP)
         self.bounds = QRectF(0, 0, left - _LEVEL_GAP + _MARGIN, bottom + _ROW_GAP)
@@ -62,15 +65,11 @@ class TreeLayout:
         if levels < 0:
             return self.parent(place) or place
         if levels > 0 and level + 1 < len(self.rows):
-            if child := next(self._children(place), None):
-                return child
+            if place in self.children:
+                return self.children[place][0]
             level += 1
         column = self.rows[level]
         return level, column[max(0, min(row + rows, len(column) - 1))]
-
-    def _children(self, place: Place) -> Iterator[Place]:
-        below = ((place[0] + 1, index) for index in self.rows[place[0] + 1])
-        return (child for child in below if self.parent(child) == place)
 
     def _order(self, level: int) -> list[int]:
         nodes = self.tree.levels[level]

@@ -52,7 +52,9 @@ class TreeView(QGraphicsView):
         self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
         self.setAcceptDrops(False)
+        self.setStyleSheet("QAbstractScrollArea::corner { border: none; }")
         self.viewport().setMouseTracking(True)
         self.setMinimumHeight(60)
         self.setAccessibleName(self.tr("Beam search tree"))
@@ -89,16 +91,18 @@ class TreeView(QGraphicsView):
         self._least_zoom = _ZOOM_RANGE[0]
         self._fit()
 
-    def reset_zoom(self) -> None:
+    def reset_view(self) -> None:
+        """The next tree starts at a legible size, from its root."""
         self._least_zoom = _LEGIBLE_ZOOM
+        self.horizontalScrollBar().setValue(0)
+        self.verticalScrollBar().setValue(0)
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.fillRect(rect, self.palette().base())
         if self.drawing:
-            self.drawing.paint(
-                painter, self.palette(), self.hovered or self.selected, self.selected
-            )
             visible = self.mapToScene(self.viewport().rect()).boundingRect().adjusted(-1, -1, 1, 1)
+            traced = self.hovered or self.selected
+            self.drawing.paint(painter, self.palette(), visible, traced, self.selected)
             self.drawing.paint_header(painter, self.palette(), visible)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -194,6 +198,10 @@ class TreeView(QGraphicsView):
         if self.drawing and self._least_zoom:
             bounds, room = self.drawing.layout.bounds, self.maximumViewportSize()
             zoom = min((room.width() - 2) / bounds.width(), (room.height() - 2) / bounds.height())
+            if self._least_zoom == _LEGIBLE_ZOOM and zoom < _LEGIBLE_ZOOM:
+                # It has to scroll anyway, so only its height matters.
+                height = room.height() - self.horizontalScrollBar().sizeHint().height() - 2
+                zoom = min(1.0, height / bounds.height())
             self._set_zoom(max(self._least_zoom, min(zoom, _LARGEST_FIT)))
 
     def _set_zoom(self, zoom: float) -> None:

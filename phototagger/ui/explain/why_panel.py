@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QStackedLayout, QVBoxLayout, 
 from phototagger.domain.errors import PhototaggerError
 from phototagger.domain.keywords import KeywordPath, same_keyword
 from phototagger.domain.suggestion import Explanation, Reasons
+from phototagger.ui import wording
 from phototagger.ui.dialogs.parts import combo_box, label
 from phototagger.ui.explain.evidence import Scenes, Shifts, Voters, load_voters
 from phototagger.ui.explain.lines import Line
@@ -112,8 +113,10 @@ class WhyPanel(ExplainingPanel):
             return
         self.tag_box.clear()
         for suggestion in explanation.suggestions:
-            text = self.tr("{}  ·  {:.0%} sure").format(suggestion.name, suggestion.confidence)
-            self.tag_box.addItem(text)
+            text = self.tr("{}  ·  {} sure")
+            self.tag_box.addItem(
+                text.format(suggestion.name, wording.percent(suggestion.confidence))
+            )
         self.tag_box.setCurrentIndex(index)
         self._show_reasons(explanation.reasons[index])
         self._pages.setCurrentWidget(self._page)

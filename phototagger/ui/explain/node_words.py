@@ -4,7 +4,7 @@ from PySide6.QtCore import QCoreApplication
 
 from phototagger.domain.beam import BeamNode
 from phototagger.domain.suggestion import Explanation
-from phototagger.ui.dialogs import counts
+from phototagger.ui import wording
 from phototagger.ui.explain.look import percent
 from phototagger.ui.explain.tree_layout import Place
 
@@ -32,7 +32,7 @@ def tag_set(explanation: Explanation, place: Place) -> str:
 def describe(explanation: Explanation, place: Place) -> str:
     level, index = place
     node = explanation.tree.levels[level][index]
-    worth = translate("wording", "{bits} bits: {probability} likely, {lift}.").format(
+    worth = translate("node_words", "Worth {bits} bits: {probability} likely, {lift}.").format(
         bits=bits(node), probability=percent(node.probability), lift=_lift(node)
     )
     return f"{_fate(explanation, place)} {worth}"
@@ -43,17 +43,19 @@ def _fate(explanation: Explanation, place: Place) -> str:
     last = len(tree.levels) - 1
     kept = sum(not node.pruned for node in tree.levels[level])
     if place == (last, 0):
-        return translate("wording", "The winner: no set of this size that was tried says more.")
+        return translate("node_words", "The winner: no set of this size that was tried says more.")
     if tree.levels[level][index].pruned:
-        text = translate("wording", "Pruned: it came in place {rank}, and the beam keeps {kept}.")
+        text = translate(
+            "node_words", "Pruned: it came in place {rank}, and the beam keeps {kept}."
+        )
     elif tree.lineage(last, 0)[level] == index:
-        text = translate("wording", "Kept in place {rank} of {kept}, and grew into the winner.")
+        text = translate("node_words", "Kept in place {rank} of {kept}, and grew into the winner.")
     elif level == last:
-        text = translate("wording", "A runner-up, in place {rank} of {kept}.")
+        text = translate("node_words", "A runner-up, in place {rank} of {kept}.")
     elif any(node.parent == index and not node.pruned for node in tree.levels[level + 1]):
-        text = translate("wording", "Kept in place {rank} of {kept}, and grew further.")
+        text = translate("node_words", "Kept in place {rank} of {kept}, and grew further.")
     else:
-        text = translate("wording", "Kept in place {rank} of {kept}, but led to no better set.")
+        text = translate("node_words", "Kept in place {rank} of {kept}, but led to no better set.")
     return text.format(rank=index + 1, kept=kept)
 
 
@@ -61,9 +63,9 @@ def _lift(node: BeamNode) -> str:
     """I = P log2(P / P0), so the set is 2^(I / P) times as likely as by chance."""
     exponent = node.information / node.probability if node.probability else 0.0
     if exponent < 0.1:
-        return translate("wording", "no more than by chance")
+        return translate("node_words", "no more than by chance")
     if exponent > _MILLION_BITS:
-        return translate("wording", "over a million times more than by chance")
+        return translate("node_words", "over a million times more than by chance")
     lift = float(f"{2**exponent:.2g}")
-    times = f"{lift:g}" if lift < 10 else counts.number(int(lift))
-    return translate("wording", "{} times more than by chance").format(times)
+    times = f"{lift:g}" if lift < 10 else wording.number(int(lift))
+    return translate("node_words", "{} times more than by chance").format(times)

@@ -1,0 +1,85 @@
+import threading
+
+import pytest
+
+from phototagger.features.siglip import EncoderStore
+from phototagger.models import load_model
+from phototagger.ui.dialogs import TrainDialog
+from phototagger.workflow import train
+from tests.desk import elsewhere
+from tests.ui.explain.palette_photos import tagged_folder
+
+
+@pytest.fixture
+def dialog(user, window, tmp_path):
+    dialog = user.open(TrainDialog(window.workspace, None, offline=True))
+    assert not dialog.train_button.isEnabled()
+    user.will_pick(tagged_folder(tmp_path / "archive"))
+    user.click(dialog, "Choose…")
+    user.choose(dialog.features_box, "Colour")
+    return dialog
+
+
+def models(window):
+    return sorted(window.workspace.folders.models.glob("*"))
+
+
+def test_train_and_use(user, window, dialog, tmp_path):
+    elsewhere(tmp_path / "archive" / "sea" / "empty.jpg", "water").touch()
+    user.click_and_wait(dialog, "Train")
+    (file,) = models(window)
+    assert load_model(file).annotator.styles.names == ("desert", "forest", "sea")
+    assert "empty.jpg" in user.reads(dialog)
+    with user.qtbot.waitSignal(dialog.trained) as trained:
+        user.click(dialog, "Use this model")
+    assert trained.args == [file.stem] == ["archive"]
+
+
+def test_the_methods_follow_the_features(user, dialog):
+    assert dialog.method_box.findData("plsa") == -1
+    user.choose(dialog.features_box, "DCT")
+    assert dialog.method_box.currentData() == "plsa"
+
+
+@pytest.mark.parametrize("name", ["everyday", "../up", ".hidden"])
+def test_a_name_that_cannot_be_used(user, dialog, name):
+    user.type(dialog.name_field, name)
+    user.click(dialog, "Train")
+    assert "name" in dialog.notice.text() and not dialog.is_working
+
+
+def test_a_model_is_not_replaced_unasked(user, window, dialog):
+    window.workspace.folders.models.mkdir(exist_ok=True)
+    (window.workspace.folders.models / "archive.ptmodel").touch()
+    user.will_click("Cancel")
+    user.click(dialog, "Train")
+    assert not dialog.is_working
+
+
+def test_photos_with_no_keywords(user, dialog, paths):
+    user.will_pick(paths[0].parent)
+    user.click(dialog, "Choose…")
+    user.click_and_wait(dialog, "Train")
+    assert "photos that have keywords" in user.reads(dialog) and dialog.train_button.isEnabled()
+
+
+def test_cancelling_saves_nothing(user, window, dialog, monkeypatch):
+    gate, fit = threading.Event(), train.fit
+    monkeypatch.setattr(train, "fit", lambda *given: (gate.wait(), fit(*given))[1])
+    user.click(dialog, "Train")
+    user.click(dialog, "Cancel")
+    gate.set()
+    user.until(lambda: not dialog.is_working)
+    assert models(window) == [] and "Stopped" in user.reads(dialog)
+
+
+def test_a_missing_encoder_is_asked_for(user, window, dialog, tmp_path):
+    def reply(question):
+        assert not question.classic_button.isVisible()
+        user.click(question, "Not now")
+
+    window.workspace.encoders = EncoderStore(tmp_path / "none")
+    user.choose(dialog.features_box, "SigLIP")
+    user.will_reply(reply)
+    user.click_and_wait(dialog, "Train")
+    assert "not installed" in dialog.notice.text()
