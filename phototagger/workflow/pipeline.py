@@ -8,7 +8,7 @@ from pathlib import Path
 
 from phototagger.domain.errors import CancelledError, PhototaggerError
 from phototagger.domain.progress import Progress, silent
-from phototagger.domain.suggestion import Explanation
+from phototagger.domain.suggestion import Explanation, Suggestion
 from phototagger.features.siglip import MissingEncoderError
 from phototagger.library import StorageError
 from phototagger.models import Request
@@ -34,6 +34,7 @@ class Status:
     working: bool
     """Photos are being found, read or encoded."""
     paused: bool
+    cancelled: bool = False
 
 
 class Pipeline:
@@ -60,7 +61,7 @@ class Pipeline:
         self._unsettled: dict[int, int] = {}
         self._visible: Sequence[int] = ()
         self._held: int | None = None
-        self._paused = self._stopped = False
+        self._paused = self._cancelled = self._stopped = False
         self._idle = False
         self._outside_version = session.workspace.library.outside_version()
 
@@ -78,7 +79,9 @@ class Pipeline:
         left = min(total, len(self._unread) + len(self._encoding.waiting) + len(self._unseen))
         pace = self._encoding.seconds_a_photo() if self._encoding.is_busy else None
         working = bool(left or self._scans or self._encoding.is_busy)
-        return Status(total - left, total, pace and pace * left, working, self._paused)
+        return Status(
+            total - left, total, pace and pace * left, working, self._paused, self._cancelled
+        )
 
     def add(self, paths: Iterable[Path]) -> None:
         """Open photos and folders. Those that are open already are read again."""
@@ -127,11 +130,12 @@ class Pipeline:
 
     def resume(self) -> None:
         """Go on after a pause or a cancel, and try the photos that failed again."""
-        self._paused = False
+        self._paused = self._cancelled = False
         self._order(self._retry)
 
     def cancel(self) -> None:
         """Leave the photos that are not yet encoded as they are."""
+        self._cancelled = True
         self._encoding.halt()
         self._order(self._drop_waiting)
 
@@ -155,6 +159,14 @@ class Pipeline:
         if explanation and width is depth is None and suggesting is self._suggesting:
             self.session.update({key: {"suggestions": explanation.suggestions}})
         return explanation
+
+    def likely(self, key: int) -> tuple[Suggestion, ...]:
+        """A photo's likeliest words, suggested or not, surest first. Blocks briefly."""
+        return self._suggesting.likely(key) if self._suggesting else ()
+
+    def wait_for_orders(self) -> None:
+        self._wakeup.clear()
+        self._wakeup.wait(_POLL_SECONDS)
 
     def run(self, progress: Progress = silent) -> None:
         """Work until nothing is left to do."""

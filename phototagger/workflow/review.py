@@ -78,9 +78,15 @@ class Review:
         showing = [p.key for p in photos if among(old, (tag.path for tag in p.tags))]
         self._apply(f"change {old[-1]} to {new[-1]}", dict.fromkeys(showing, edit))
 
-    def finish(self, keys: Iterable[int], *, accept: bool = True) -> None:
-        """Accept, or reject, every undecided suggestion, and count the photos as reviewed."""
-        undecided = {p.key: [tag.path for tag in p.undecided] for p in self._photos(keys)}
+    def finish(
+        self, keys: Iterable[int], *, accept: bool = True, leads: Mapping[int, int] | None = None
+    ) -> None:
+        """Accept, or reject, every undecided suggestion, and count the photos as reviewed.
+
+        A photo that has another in `leads`, as a frame of a burst does, takes that one's.
+        """
+        photos, leads = self._session.photos, leads or {}
+        undecided = {k: [tag.path for tag in photos[leads.get(k, k)].undecided] for k in keys}
         todo = {key: _edit(t) if accept else _edit([], t) for key, t in undecided.items()}
         self._apply(f"{'accept' if accept else 'reject'} suggestions", todo, finishes=True)
 

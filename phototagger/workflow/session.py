@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from phototagger.domain.decision import Decisions
+from phototagger.domain.keywords import KeywordPath, same_keyword
 from phototagger.domain.photo import Existing, Problem, Shot
 from phototagger.domain.suggestion import StyleGuess, Suggestion
 from phototagger.workflow.tags import Tag, TagState, merge_tags
@@ -48,6 +49,9 @@ class Photo:
     @property
     def undecided(self) -> list[Tag]:
         return [tag for tag in self.tags if tag.state == TagState.SUGGESTED]
+
+    def tag(self, path: KeywordPath) -> Tag | None:
+        return next((tag for tag in self.tags if same_keyword(tag.path, path)), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +101,10 @@ class Session:
         self._by_id: dict[int, int] = {}
         self._changes: Changes | None = None
         self._changes_lock = threading.Lock()
+
+    @property
+    def has_changes(self) -> bool:
+        return self._changes is not None
 
     def problems(self) -> list[Problem]:
         """Every file or folder that could not be read."""

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from phototagger.domain.arrays import Doubles, Floats
-from phototagger.domain.suggestion import Explanation
+from phototagger.domain.suggestion import Explanation, Suggestion
 from phototagger.kernels import EmbeddingIndex
 from phototagger.models import Request, Subject
 from phototagger.workflow.backlog import Backlog
@@ -18,6 +18,7 @@ from phototagger.workflow.session import Photo, Session
 from phototagger.workflow.tags import TagState
 
 _BLOCK = 256
+_LIKELY = Request(count=32, width=1)
 _MOST_NEIGHBOURS = 4096
 _MOST_LESSONS_TRACED = 32
 _BURST_GAP = timedelta(seconds=5)
@@ -124,6 +125,14 @@ class Suggesting:
             return None
         subject = _subject(photos[0], features[0])
         return self.engine.explain(subject, self._posterior(photos[0].batch), request)
+
+    def likely(self, key: int) -> tuple[Suggestion, ...]:
+        """Any thread may call it."""
+        photos, features = self._load([key])
+        if not photos:
+            return ()
+        subjects = [_subject(photos[0], features[0])]
+        return self.engine.suggest(subjects, self._posterior(photos[0].batch), _LIKELY)[0]
 
     def _posterior(self, batch_id: int) -> Doubles:
         styles, batch = self.engine.styles, self._session.batches.get(batch_id)

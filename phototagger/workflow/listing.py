@@ -1,0 +1,233 @@
+"""Which of the open photos are shown, and in what order."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from phototagger.domain.keywords import KeywordPath, fold
+from phototagger.photos.names import natural_key
+from phototagger.workflow.session import Batch, Photo, Session
+from phototagger.workflow.tags import TagState
+
+SURE = 0.6
+"""An unreviewed photo is unsure if none of its tags reaches this confidence."""
+
+
+class Show(StrEnum):
+    ALL = "all"
+    UNREVIEWED = "unreviewed"
+    UNSURE = "unsure"
+    UNEXPORTED = "unexported"
+    PROBLEMS = "problems"
+
+
+class Order(StrEnum):
+    TIME = "time"
+    NAME = "name"
+
+
+class Part(StrEnum):
+    """What a section holds."""
+
+    BATCH = "batch"
+    CANDIDATES = "candidates"
+    """The photos for which the view's keyword is suggested, surest first."""
+    TAGGED = "tagged"
+    RESULTS = "results"
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    show: Show = Show.ALL
+    stars: int = 0
+    """The least rating."""
+    name: str = ""
+    """A part of the file name."""
+    order: Order = Order.TIME
+    stacks: bool = True
+    keyword: KeywordPath | None = None
+    results: tuple[int, ...] | None = None
+    """What a search found, best first."""
+    query: str = ""
+    """What was searched for, in the user's words."""
+
+    @property
+    def is_by_batch(self) -> bool:
+        return self.keyword is None and self.results is None
+
+    @property
+    def filters(self) -> bool:
+        return self.show != Show.ALL or bool(self.stars or self.name)
+
+    def admits(self, photo: Photo) -> bool:
+        if self.stars and (photo.existing.rating or 0) < self.stars:
+            return False
+        if self.name and not any(fold(self.name) in fold(f.name) for f in photo.shot.files):
+            return False
+        match self.show:
+            case Show.ALL:
+                return True
+            case Show.UNREVIEWED:
+                return photo.is_read and not photo.reviewed
+            case Show.UNSURE:
+                return _is_unsure(photo)
+            case Show.UNEXPORTED:
+                return photo.unexported
+            case Show.PROBLEMS:
+                return bool(photo.problem or photo.existing.problem)
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    part: Part
+    keys: Sequence[int]
+    """One for each cell. A closed stack has the key of its first frame."""
+    batch: int = -1
+    stacks: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    """The frames of each burst, by the first of them, whether it is open or closed."""
+    closed: Collection[int] = ()
+
+    @cached_property
+    def places(self) -> dict[int, int]:
+        return dict(zip(self.keys, range(len(self.keys)), strict=True))
+
+    @property
+    def count(self) -> int:
+        return len(self.keys) + sum(len(self.stacks[key]) - 1 for key in self.closed)
+
+
+class Listing:
+    """Photos join as they come to fit the view, and none leaves until the view is changed, so that
+    a decision never pulls a photo from under the cursor."""
+
+    def __init__(self, session: Session, view: View) -> None:
+        self.view = view
+        self.sections: list[Section] = []
+        self._session = session
+        self._admitted: set[int] = set()
+        self._bursts: dict[int, int] = {}
+        self._opened: set[int] = set()
+        self._ranked: dict[Part, list[int]] = {}
+        self._made: dict[int, tuple[Sequence[int], Section]] = {}
+        self._frames: dict[int, Sequence[int]] = {}
+        self._names: dict[int, tuple[str, str]] = {}
+        self.update(range(len(session.photos)), regrouped=True)
+
+    def update(self, keys: Iterable[int], *, regrouped: bool, keep: Collection[int] = ()) -> bool:
+        """Take in photos that changed, and say whether the sections did.
+
+        A burst that forms around a photo to `keep` stays open.
+        """
+        photos = [self._session.photos[key] for key in keys]
+        newcomers = self._admit(photos)
+        if not self.view.is_by_batch:
+            return self._rank(newcomers)
+        touched = {photo.batch for photo in newcomers} | self._note_bursts(photos, keep)
+        if touched or regrouped:
+            self._group(touched)
+        return bool(touched or regrouped)
+
+    def locate(self, key: int) -> tuple[int, int] | None:
+        """The section of a photo's cell, and its place there."""
+        for number, section in enumerate(self.sections):
+            if (place := section.places.get(key)) is not None:
+                return number, place
+        return None
+
+    def frames(self, key: int) -> Sequence[int]:
+        """The photos that a cell stands for."""
+        return self._frames.get(key) or (key,)
+
+    def toggle_stack(self, key: int) -> None:
+        if (burst := self._bursts.get(key)) is not None:
+            self._opened ^= {burst}
+            self._group({self._session.photos[key].batch})
+
+    def cell_of(self, key: int) -> int:
+        """The photo whose cell stands for this one."""
+        if key in self._bursts:
+            return next((cell for cell, frames in self._frames.items() if key in frames), key)
+        return key
+
+    def _admit(self, photos: list[Photo]) -> list[Photo]:
+        view = self.view
+        if view.is_by_batch and not view.filters:
+            return []
+        new = [p for p in photos if p.key not in self._admitted and view.admits(p)]
+        if view.keyword:
+            new = [p for p in new if _part(p, view.keyword)]
+        self._admitted.update(photo.key for photo in new)
+        return new
+
+    def _rank(self, newcomers: list[Photo]) -> bool:
+        if not newcomers:
+            return False
+        if keyword := self.view.keyword:
+            for photo in sorted(newcomers, key=lambda photo: -_confidence(photo, keyword)):
+                self._ranked.setdefault(_part(photo, keyword) or Part.TAGGED, []).append(photo.key)
+        else:
+            self._ranked[Part.RESULTS] = [k for k in self.view.results or () if k in self._admitted]
+        self.sections = [Section(p, tuple(self._ranked[p])) for p in Part if self._ranked.get(p)]
+        return True
+
+    def _note_bursts(self, photos: list[Photo], keep: Collection[int]) -> set[int]:
+        if not self.view.stacks:
+            return set()
+        changed = [photo for photo in photos if photo.burst != self._bursts.get(photo.key)]
+        for photo in changed:
+            if photo.burst is None:
+                del self._bursts[photo.key]
+                continue
+            self._bursts[photo.key] = photo.burst
+            if photo.key in keep:
+                self._opened.add(photo.burst)
+        return {photo.batch for photo in changed}
+
+    def _group(self, touched: set[int]) -> None:
+        made = {}
+        for batch in list(self._session.batches.values()):
+            old = self._made.get(batch.id)
+            is_current = old and old[0] is batch.keys and batch.id not in touched
+            made[batch.id] = old if old and is_current else (batch.keys, self._section(batch))
+        self._made = made
+        self.sections = [section for _, section in made.values() if section.keys]
+        self._frames = {key: s.stacks[key] for s in self.sections for key in s.closed}
+
+    def _section(self, batch: Batch) -> Section:
+        keys: Sequence[int] = batch.keys
+        if self.view.filters:
+            keys = [key for key in keys if key in self._admitted]
+        if self.view.order == Order.NAME:
+            keys = sorted(keys, key=self._name)
+        bursts: dict[int, list[int]] = {}
+        for key in filter(self._bursts.__contains__, keys):
+            bursts.setdefault(self._bursts[key], []).append(key)
+        stacks = {frames[0]: frames for frames in bursts.values() if len(frames) > 1}
+        closed = {key for key in stacks if self._bursts[key] not in self._opened}
+        if hidden := {frame for key in closed for frame in stacks[key][1:]}:
+            keys = [key for key in keys if key not in hidden]
+        return Section(Part.BATCH, keys, batch.id, stacks, closed)
+
+    def _name(self, key: int) -> tuple[str, str]:
+        if key not in self._names:
+            self._names[key] = natural_key(self._session.photos[key].shot.path.name)
+        return self._names[key]
+
+
+def _is_unsure(photo: Photo) -> bool:
+    if photo.reviewed or photo.suggestions is None:
+        return False
+    return all(suggestion.confidence < SURE for suggestion in photo.suggestions)
+
+
+def _part(photo: Photo, keyword: KeywordPath) -> Part | None:
+    tag = photo.tag(keyword)
+    if tag and tag.state == TagState.SUGGESTED:
+        return Part.CANDIDATES
+    return Part.TAGGED if tag and tag.is_on else None
+
+
+def _confidence(photo: Photo, keyword: KeywordPath) -> float:
+    tag = photo.tag(keyword)
+    return (tag and tag.confidence) or 0.0
