@@ -14,6 +14,8 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 WHITE = "#ffffff"
+_WASH = "#2c8c8c8c"
+"""Shows on a selected cell as on a plain one, in either theme."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,24 +44,23 @@ BODY, STRONG, SMALL, TITLE = Type(), Type(bold=True), Type(0.92), Type(1.25, bol
 
 @dataclass(frozen=True, slots=True)
 class Look:
-    """Each state has a mark and an outline of its own, so that none depends on colour."""
+    """Each state has a mark of its own, so that none depends on colour."""
 
     mark: str
     ink: str
     fill: str | None = None
     edge: str | None = None
-    dashed: bool = False
     struck: bool = False
 
 
 def look(state: TagState | None, colours: Colours) -> Look:
     match state:
         case TagState.SUGGESTED:
-            return Look("ring", colours.text, edge=colours.faint, dashed=True)
+            return Look("ring", colours.text, fill=_WASH)
         case TagState.ACCEPTED:
             return Look("check", WHITE, fill=colours.accent)
         case TagState.EXISTING:
-            return Look("tag", colours.text, fill=colours.line)
+            return Look("tag", colours.text, edge=colours.faint)
         case TagState.REJECTED:
             return Look("cross", colours.faint, struck=True)
         case TagState.REMOVED:

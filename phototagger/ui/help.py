@@ -24,8 +24,8 @@ class ShortcutSheet(Sheet):
 
     def _deciding(self) -> list[Group]:
         by_photo = [
-            ("1 … 9", self.tr("Strike a suggestion, or turn a tag on")),
-            (_native("Ctrl+1") + " … 9", self.tr("Accept a suggestion")),
+            ("1 … 9, 0", self.tr("Strike a suggestion, or turn a tag on")),
+            (_native("Ctrl+1") + " … 9, 0", self.tr("Accept a suggestion")),
             ("Enter", self.tr("Accept the rest, go to the next unreviewed")),
             ("Shift+Enter", self.tr("Reject the rest, go to the next unreviewed")),
             (_native("Ctrl+C"), self.tr("Copy tags")),
@@ -66,7 +66,7 @@ class ShortcutSheet(Sheet):
             ("← ↑ → ↓", self.tr("Move, and with Shift select")),
             (_native("Ctrl+A"), self.tr("Select all")),
             ("Space", self.tr("Large view, or back to the grid")),
-            (_native("Ctrl+0"), self.tr("Zoom to 100%")),
+            ("Shift+Space", self.tr("Zoom to 100%")),
             ("Esc", self.tr("Go back")),
             (_native("Ctrl+G"), self.tr("Open or close a burst")),
             (_native("Ctrl+F"), self.tr("Search")),

@@ -17,8 +17,8 @@ def press(stage: "Stage", event: QKeyEvent) -> bool:
     key, modifiers, text = event.key(), event.modifiers(), event.text()
     shift = bool(modifiers & _Modifier.ShiftModifier)
     control, alt = (bool(modifiers & m) for m in (_Modifier.ControlModifier, _Modifier.AltModifier))
-    if _Key.Key_1 <= key <= _Key.Key_9 and not alt:
-        stage.tagging.toggle(key - _Key.Key_0, accept=control)
+    if _Key.Key_0 <= key <= _Key.Key_9 and not alt:
+        stage.tagging.toggle(chr(key), accept=control)
     elif action := _actions(stage, shift=shift).get(key):
         # A key that is held down by mistake must not accept a whole shoot.
         if not (event.isAutoRepeat() and key in (_Key.Key_Return, _Key.Key_Enter)):
@@ -60,7 +60,7 @@ def _actions(stage: "Stage", *, shift: bool) -> dict[int, Callable[[], object]]:
         _Key.Key_Enter: enter,
         _Key.Key_Delete: tagging.strike,
         _Key.Key_Backspace: tagging.strike,
-        _Key.Key_Space: lambda: stage.show_large(not stage.is_large),
+        _Key.Key_Space: stage.toggle_zoom if shift else stage.filters.large_button.click,
         _Key.Key_Escape: back_out,
         _Key.Key_Left: lambda: browser.step(-1, extend=shift),
         _Key.Key_Up: lambda: browser.step(-1, extend=shift),

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QTreeWidget,
     QTreeWidgetItem,
-    QTreeWidgetItemIterator,
     QVBoxLayout,
     QWidget,
 )
@@ -18,7 +17,7 @@ from phototagger.domain.keywords import KeywordPath, fold
 from phototagger.ui import wording
 from phototagger.ui.browser import Browser
 from phototagger.ui.desk import Desk
-from phototagger.ui.drawing import RIGHT, SMALL
+from phototagger.ui.drawing import BODY, RIGHT
 from phototagger.ui.parts import text_field
 from phototagger.workflow.tally import Count, cached_key
 
@@ -61,7 +60,10 @@ class KeywordTree(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addLayout(top)
-        layout.addWidget(self.tree)
+        below = QVBoxLayout()
+        below.setContentsMargins(8, 0, 2, 0)
+        below.addWidget(self.tree)
+        layout.addLayout(below)
         self.setMinimumWidth(190)
         desk.changed.connect(self._refresh_soon)
         desk.cleared.connect(self._start_over)
@@ -106,6 +108,10 @@ class KeywordTree(QWidget):
             self._retire(key, may_move)
         if self.field.text():
             self._filter()
+        widest = BODY.width(wording.number(len(self._desk.session.photos)))
+        for column in (1, 2):
+            title = BODY.width(self.tree.headerItem().text(column))
+            self.tree.header().resizeSection(column, max(widest, title) + 12)
 
     def _make_tree(self) -> QTreeWidget:
         tree = QTreeWidget()
@@ -115,13 +121,14 @@ class KeywordTree(QWidget):
         tree.headerItem().setToolTip(1, self.tr("Photos on which it is suggested and undecided"))
         tree.headerItem().setToolTip(2, self.tr("Photos that have it"))
         tree.setUniformRowHeights(True)
-        tree.setIndentation(14)
+        tree.setIndentation(12)
         tree.header().setStretchLastSection(False)
         tree.header().setSectionsMovable(False)
         tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        tree.header().setMinimumSectionSize(20)
         for column in (1, 2):
             tree.headerItem().setTextAlignment(column, RIGHT)
-            tree.header().resizeSection(column, SMALL.width("00000") + 12)
+            tree.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
         tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         tree.customContextMenuRequested.connect(self._offer_menu)
         for signal in (tree.itemClicked, tree.itemActivated):
@@ -168,8 +175,8 @@ class KeywordTree(QWidget):
         return self._nodes.get(item.data(0, _PLACE)) if item else None
 
     def _in_order(self) -> list[_Node]:
-        items = (each.value() for each in QTreeWidgetItemIterator(self.tree))
-        return [node for item in items if (node := self._node(item)) and not item.isHidden()]
+        keys = sorted(self._nodes.keys() - {""}, key=lambda key: key.split("|"))
+        return [self._nodes[key] for key in keys if not self._nodes[key].item.isHidden()]
 
     def _choose(self, node: _Node | None) -> None:
         if node and node.path:

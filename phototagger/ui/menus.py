@@ -40,7 +40,7 @@ class Menus(QObject):
         self._view_menu(bar.addMenu(self.tr("&View")))
         self._model_menu(bar.addMenu(self.tr("&Model")))
         self._help_menu(bar.addMenu(self.tr("&Help")))
-        stage.grid.photo_menu_wanted.connect(self.photo_menu.popup)
+        stage.grid.photo_menu_wanted.connect(lambda at: self.photo_menu.popup(at))
         stage.grid.batch_menu_wanted.connect(self._offer_for_batch)
         stage.grid.style_wanted.connect(commands.choose_style)
         stage.grid.tag_menu_wanted.connect(self._offer_for_tag)
@@ -133,7 +133,7 @@ class Menus(QObject):
         size, actions = stage.filters.size_slider, stage.filters.size_slider.SliderAction
         self._need_photo += [
             _add(menu, self.tr("&Large view\tSpace"), stage.filters.large_button.click),
-            _add(menu, self.tr("&Zoom to 100%"), stage.toggle_zoom, "Ctrl+0"),
+            _add(menu, self.tr("&Zoom to 100%\tShift+Space"), stage.toggle_zoom),
         ]
         larger = partial(size.triggerAction, actions.SliderPageStepAdd)
         smaller = partial(size.triggerAction, actions.SliderPageStepSub)

@@ -46,7 +46,7 @@ class Stage(QSplitter):
         return self._pages.currentWidget() is self.large
 
     def focus_photos(self) -> None:
-        self._pages.currentWidget().setFocus()
+        (self.large if self.is_large else self.grid).setFocus()
 
     def show_large(self, large: bool) -> None:
         self.large.zoom(False)
@@ -124,7 +124,7 @@ class Stage(QSplitter):
         self.setCollapsible(1, False)
         self.setCollapsible(2, False)
         self.setStretchFactor(1, 1)
-        self.setSizes([220, 750, 310])
+        self.setSizes([224, 746, 310])
         for splitter in (self, self._middle):
             splitter.setHandleWidth(1)
 

@@ -31,7 +31,7 @@ class StyleChooser(QFrame):
         self.list = QListWidget()
         self.list.setAccessibleName(self.tr("Styles"))
         self.list.setProperty("flat", True)
-        self.list.setFocusProxy(self.field)
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemClicked.connect(self._choose)
         layout = QVBoxLayout(self)

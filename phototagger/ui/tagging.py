@@ -92,7 +92,7 @@ class Tagging(QObject):
         keys, review = self._browser.frames(self._cells(cells)), self._desk.review
         self._desk.perform(lambda: review.replace(keys, old, review.resolve(text)))
 
-    def toggle(self, digit: int, *, accept: bool = False) -> None:
+    def toggle(self, digit: str, *, accept: bool = False) -> None:
         """A suggestion is on until it is struck, and a runner-up is off until it is added."""
         if row := self.sheet.row(digit):
             if row.state is None:

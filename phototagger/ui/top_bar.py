@@ -8,8 +8,6 @@ from PySide6.QtWidgets import QComboBox, QPushButton
 
 from phototagger.ui import wording
 from phototagger.ui.desk import Desk
-from phototagger.ui.drawing import WHITE
-from phototagger.ui.icons import icon
 from phototagger.ui.models import ModelLoader
 from phototagger.ui.parts import Bar, choice_box, slider, text_field
 from phototagger.ui.tasks import Latest
@@ -24,7 +22,7 @@ class TopBar(Bar):
         self._desk = desk
         self._loader = loader
         self._listing = Latest(self)
-        self.open_button = QPushButton(icon("folder"), self.tr("Open folder…"))
+        self.open_button = QPushButton(self.tr("Open folder…"))
         self.search_field = text_field(self.tr("Search by what is in the photo"), "search")
         self.search_field.setMaximumWidth(360)
         self.model_box = choice_box(self.tr("Model"), ())
@@ -36,7 +34,7 @@ class TopBar(Bar):
         self._rest = QTimer(self, singleShot=True, interval=_SLIDER_REST_MS)
         self._rest.timeout.connect(self._apply_threshold)
         self.threshold.valueChanged.connect(lambda: self._rest.start())
-        self.export_button = QPushButton(icon("export", WHITE), "")
+        self.export_button = QPushButton()
         self.export_button.setProperty("primary", True)
         for button in (self.open_button, self.export_button):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -69,7 +67,7 @@ class TopBar(Bar):
         row.addWidget(self.export_button)
         # Room for a large count, so that the controls beside it hold still.
         widest = self.tr("Export {0}…").format(wording.photos(8888))
-        self.export_button.setMinimumWidth(self.fontMetrics().horizontalAdvance(widest) + 54)
+        self.export_button.setMinimumWidth(self.fontMetrics().horizontalAdvance(widest) + 32)
 
     def _count_unexported(self) -> None:
         count = self._desk.tally.all.unexported

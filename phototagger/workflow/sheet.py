@@ -9,7 +9,7 @@ from phototagger.workflow.session import Photo
 from phototagger.workflow.tags import Tag, TagState, among
 from phototagger.workflow.tally import Count, cached_key
 
-DIGITS = 9
+DIGITS = "1234567890"
 _MOST_ROWS = 200
 
 
@@ -24,7 +24,7 @@ class Row:
     """How many of the selected photos are in that state."""
     on: int = 0
     unexported: bool = False
-    digit: int | None = None
+    digit: str | None = None
 
 
 class Sheet:
@@ -34,7 +34,7 @@ class Sheet:
         self.rows: list[Row] = []
         self.likely: Sequence[Suggestion] = ()
         """The model's likeliest words for the photo, suggested or not."""
-        self._digits: dict[str, int] = {}
+        self._digits: dict[str, str] = {}
 
     def update(self, photos: Sequence[Photo]) -> None:
         rows = self._of_one(photos[0]) if len(photos) == 1 else _of_many(photos)
@@ -42,7 +42,7 @@ class Sheet:
         rows.sort(key=lambda row: places.get(cached_key(row.path), len(places)))
         self.rows = [self._numbered(row) for row in rows]
 
-    def row(self, digit: int) -> Row | None:
+    def row(self, digit: str) -> Row | None:
         return next((row for row in self.rows if row.digit == digit), None)
 
     def _of_one(self, photo: Photo) -> list[Row]:
@@ -51,15 +51,15 @@ class Sheet:
         numbered = {cached_key(row.path) for row in rows if _wants_digit(row)} | set(self._digits)
         for word in self.likely:
             key = cached_key(word.path)
-            if (key in numbered or len(numbered) < DIGITS) and not among(word.path, shown):
+            if (key in numbered or len(numbered) < len(DIGITS)) and not among(word.path, shown):
                 rows.append(Row(word.path, None, word.confidence))
                 numbered.add(key)
         return rows
 
     def _numbered(self, row: Row) -> Row:
         key = cached_key(row.path)
-        if key not in self._digits and len(self._digits) < DIGITS and _wants_digit(row):
-            self._digits[key] = len(self._digits) + 1
+        if key not in self._digits and len(self._digits) < len(DIGITS) and _wants_digit(row):
+            self._digits[key] = DIGITS[len(self._digits)]
         return replace(row, digit=self._digits.get(key))
 
 

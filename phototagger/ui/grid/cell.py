@@ -47,7 +47,7 @@ class Cell:
     width: int
     selected: bool = False
     is_cursor: bool = False
-    digits: tuple[tuple[KeywordPath, int], ...] = ()
+    digits: tuple[tuple[KeywordPath, str], ...] = ()
     keyword: KeywordPath | None = None
     """The one under review, whose chip comes first and shows its confidence."""
     frames: int = 0
@@ -177,15 +177,15 @@ def _chips_top(width: int) -> int:
 
 @lru_cache(maxsize=1024)
 def _chip(
-    text: str, state: TagState, digit: int | None, width: int, colours: Colours, ratio: float
+    text: str, state: TagState, digit: str | None, width: int, colours: Colours, ratio: float
 ) -> QPixmap:
     style, rect = look(state, colours), QRect(0, 0, width, _chip_height())
     pixmap = blank(width, rect.height(), ratio)
     with QPainter(pixmap) as painter:
-        draw_box(painter, rect, 5, style.fill, style.edge, dashed=style.dashed)
+        draw_box(painter, rect, 5, style.fill, style.edge)
         mark = QRect(3, 0, _MARK - 4, rect.height())
         if digit and state == TagState.SUGGESTED:
-            draw_text(painter, mark, str(digit), colours.link, _DIGIT, CENTRE)
+            draw_text(painter, mark, digit, colours.link, _DIGIT, CENTRE)
         else:
             ink = colours.faint if state == TagState.SUGGESTED else style.ink
             draw_glyph(painter, mark, style.mark, ink, 11)

@@ -13,6 +13,7 @@ from phototagger.ui.drawing import (
     SMALL,
     STRONG,
     TITLE,
+    WHITE,
     Type,
     draw_box,
     draw_glyph,
@@ -81,7 +82,7 @@ class Header:
                 name = "check" if spot.use == Use.ACCEPT else "cross"
                 idle = look(_state(counts[spot.path]), colours)
                 draw_box(painter, rect.adjusted(1, 3, -1, -3), 4, "#55808080" if is_hot else None)
-                ink = idle.ink if is_hot or idle.fill else colours.muted
+                ink = idle.ink if is_hot or idle.ink == WHITE else colours.muted
                 draw_glyph(painter, rect, name, ink, 12)
         first_line = (s.rect.right() for s in spots if s.rect.top() == _TOP and s.use in _LEADING)
         left = max(first_line) + 14
@@ -164,12 +165,12 @@ def _state(count: Count) -> TagState:
 
 def _paint_shared(painter: QPainter, rect: QRect, count: Count, colours: Colours) -> None:
     style, name = look(_state(count), colours), count.path[-1]
-    draw_box(painter, rect, 6, style.fill, style.edge, dashed=style.dashed)
+    draw_box(painter, rect, 6, style.fill, style.edge)
     text = QRect(rect.x() + 9, rect.y(), min(BODY.width(name), 160), rect.height())
     draw_text(painter, text, name, style.ink, Type(struck=style.struck))
     rest = QRect(text.right() + 7, rect.y(), 60, rect.height())
     shown = str(count.pending or count.on or count.off)
-    draw_text(painter, rest, shown, style.ink if style.fill else colours.muted, SMALL)
+    draw_text(painter, rest, shown, WHITE if style.ink == WHITE else colours.muted, SMALL)
 
 
 def _tips(count: Count) -> tuple[str, str, str]:

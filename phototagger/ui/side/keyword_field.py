@@ -27,7 +27,6 @@ class KeywordField(QLineEdit):
         self._list.hide()
         self._list.setAccessibleName(self.tr("Completions"))
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._list.setFocusProxy(self)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.itemClicked.connect(lambda: self._take(self.offers[self._list.currentRow()]))
         self.setAccessibleName(self.tr("Add a keyword"))

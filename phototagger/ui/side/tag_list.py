@@ -182,7 +182,7 @@ class _RowDelegate(QStyledItemDelegate):
             draw_box(painter, rect.adjusted(4, 0, -4, 0), 5, shades.raised, edge)
         if row.digit:
             key = QRect(rect.x() + 6, rect.y(), _DIGIT, rect.height())
-            draw_text(painter, key, str(row.digit), shades.muted, SMALL, CENTRE)
+            draw_text(painter, key, row.digit, shades.muted, SMALL, CENTRE)
         figure = owner.figure(row)
         right = rect.right() - 2 * _BUTTON - 12
         numbers = QRect(right - SMALL.width(figure), rect.y(), SMALL.width(figure), rect.height())
@@ -202,7 +202,7 @@ class _RowDelegate(QStyledItemDelegate):
         if BODY.width(text) + 30 > end - left:
             text = row.path[-1]
         chip = QRect(left, rect.y() + 2, min(BODY.width(text) + 30, end - left), rect.height() - 4)
-        draw_box(painter, chip, 5, style.fill, style.edge, dashed=style.dashed)
+        draw_box(painter, chip, 5, style.fill, style.edge)
         ink = shades.faint if row.state == TagState.SUGGESTED else style.ink
         draw_glyph(painter, QRect(chip.x() + 4, chip.y(), 15, chip.height()), style.mark, ink, 12)
         draw_text(painter, chip.adjusted(22, 0, -6, 0), text, style.ink, Type(struck=style.struck))
