@@ -99,7 +99,7 @@ class ExportDialog(Sheet):
         self._preview = Task(work, self)
         self._preview.progressed.connect(self.meter.report)
         self._preview.succeeded.connect(self._show_preview)
-        self._preview.failed.connect(self.notice.warn)
+        self._preview.failed.connect(self._preview_failed)
         self._preview.finished.connect(self._stop_preview)
         self.table_button.setEnabled(False)
         self.meter.begin()
@@ -113,6 +113,10 @@ class ExportDialog(Sheet):
             self._preview = None
             self.table_button.setEnabled(True)
             self.meter.end()
+
+    def _preview_failed(self, error: Exception) -> None:
+        self.introduce(self.tr("The sidecars could not be checked."))
+        self.notice.warn(error)
 
     def _show_preview(self, outcome: tuple[Report, bool, bool]) -> None:
         report, is_pending, needs_copies = outcome

@@ -32,6 +32,8 @@ class Bar(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(blend(palette.window().color(), palette.text().color(), 0.12))
             painter.drawRoundedRect(track, 3, 3)
+            if not self._signed:
+                length = max(length, _HEIGHT)
             painter.setBrush(palette.accent() if length > 0 else palette.placeholderText())
             painter.drawRoundedRect(QRectF(origin, track.top(), length, _HEIGHT).normalized(), 3, 3)
             if self._signed:

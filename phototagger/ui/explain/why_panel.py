@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QImage, QShowEvent
+from PySide6.QtGui import QHideEvent, QImage, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedLayout, QVBoxLayout, QWidget
 
 from phototagger.domain.errors import PhototaggerError
@@ -18,6 +18,7 @@ from phototagger.ui.explain.pictures import Picture, shade
 from phototagger.ui.tasks import Latest
 from phototagger.workflow.pipeline import Pipeline
 
+_PICTURE_HEIGHTS = (96, 190)
 _LOCATE_DELAY_MS = 300
 """Locating costs an encode, which a user who is stepping through photos should not pay."""
 
@@ -35,7 +36,7 @@ class WhyPanel(ExplainingPanel):
         self._locate_timer.timeout.connect(self._locate)
         self.tag_box = combo_box(self.tr("Tag to explain"))
         self.tag_box.activated.connect(self._choose_tag)
-        self.picture = Picture(QSize(120, 190))
+        self.picture = Picture(QSize(120, _PICTURE_HEIGHTS[1]))
         self.picture.setAccessibleName(self.tr("Where in the picture the tag comes from"))
         self.caption = Line(muted=True)
         self.shifts, self.voters, self.scenes = Shifts(), Voters(), Scenes()
@@ -58,6 +59,11 @@ class WhyPanel(ExplainingPanel):
         if self.explanation and not self._is_stale:
             self._present(self.explanation)
         super().showEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # In a low panel the picture must not hide that there is more below it.
+        least, most = _PICTURE_HEIGHTS
+        self.picture.setFixedHeight(max(least, min(self.height() * 2 // 5, most)))
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._locate_timer.stop()

@@ -45,6 +45,13 @@ def test_problems(user, window, tmp_path):
         user.click(dialog, "Try again")
 
 
+def test_a_file_name_that_is_no_valid_unicode_is_still_listed(user, window, tmp_path):
+    window.session.scan_problems[tmp_path / "caf\udce9.jpg"] = "Empty"
+    dialog = user.open(dialogs.ProblemsDialog(window.session, None))
+    ((name, cause),) = user.table(dialog.problems.table)
+    assert "caf" in name and name.endswith(".jpg") and cause == "Empty"
+
+
 @pytest.fixture
 def preferences(user, window):
     dialog = user.open(dialogs.PreferencesDialog(window.workspace, "dark", None))
