@@ -17,10 +17,14 @@ _ANGLES = np.radians(np.arange(0, 180, 30))
 _WAVELENGTH = 4.0
 _ENERGY_FLOOR = 0.002
 """About the response to a JPEG's noise, below which the logarithm should not tell regions apart."""
+_SHARED_ENERGY = 0.7
+"""How much of a region's mean energy is taken out. Else all twelve say how busy it is, and little
+of its direction or scale."""
+_LEAST_DEVIATION = 1e-3
 
 
 class GridExtractor:
-    id = "grid 1"
+    id = "grid 2"
 
     def __init__(self) -> None:
         self._filters = [(_gabor(angle, 0), _gabor(angle, np.pi / 2)) for angle in _ANGLES]
@@ -34,11 +38,12 @@ class GridExtractor:
         grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) / 255, np.float32)
         rows, columns = len(grey) // _CELL, grey.shape[1] // _CELL
         y, x = np.divmod(np.arange(REGIONS), columns)
+        half = np.asarray(cv2.pyrDown(grey), np.float32)
+        energies = np.vstack([self._energies(grey, _CELL), self._energies(half, _CELL // 2)])
         parts = (
             [(x + 0.5) / columns, (y + 0.5) / rows],
             *_moments(colours),
-            self._energies(grey, _CELL),
-            self._energies(np.asarray(cv2.pyrDown(grey), np.float32), _CELL // 2),
+            energies - _SHARED_ENERGY * energies.mean(axis=0),
         )
         return np.ascontiguousarray(np.concatenate(parts).T, np.float32)
 
@@ -68,8 +73,9 @@ def _cells(planes: Floats | Pixels, side: int) -> Floats:
 
 
 def _moments(cells: Floats) -> tuple[Floats, Floats, Floats]:
-    """Skewness is the cube root of the third moment, which stays small where a region is even."""
+    """The mean, the deviation and the skewness."""
     mean = cells.mean(axis=2)
     centred = cells - mean[..., None]
     squares = centred * centred
-    return mean, np.sqrt(squares.mean(axis=2)), np.cbrt((squares * centred).mean(axis=2))
+    deviation = np.sqrt(squares.mean(axis=2))
+    return mean, deviation, (squares * centred).mean(axis=2) / (deviation + _LEAST_DEVIATION) ** 3

@@ -65,7 +65,7 @@ def train(
     _check_enough(source, len(read.photos), problems)
     examples = as_examples(read.photos, read.features)
     likeness = _likeness(features, examples.features)
-    tuned = fit(examples, method, options, likeness, progress)
+    tuned = fit(examples, method, options, progress)
     description = (
         f"{method.upper()} on {features} features, from {len(examples):,} photos with "
         f"{_count(len(examples.vocabulary), 'keyword')} and "
@@ -144,10 +144,9 @@ def _likeness(name: str, features: Floats) -> Scaling:
 
 
 def _summary(description: str, tuned: Tuned, untagged: int) -> str:
-    settings = ", ".join(f"{k.replace('_', ' ')} {v:.4g}" for k, v in tuned.settings.items())
     lines = [
         f"Trained {description}.",
-        f"Chosen on {tuned.held_out:,} held-out photos: {settings}.",
+        f"Chosen on {tuned.held_out:,} held-out photos: {tuned.chosen}.",
         f"Per-word F1 on those is {tuned.f1:.1%}, at {_count(tuned.tags_each, 'tag')} a photo.",
     ]
     if untagged:

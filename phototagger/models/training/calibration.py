@@ -10,6 +10,8 @@ from phototagger.models import confidence
 from phototagger.models.style import Styles
 
 _WRONG_PAIRS = 40_000
+_NOT_OF_THE_WORD = {"frequency", "match"}
+"""Signals that do not say whether this word is in this photo."""
 _LEAST_SLOPE = 0.05
 _BATCH_SIZES = (1, 2, 5, 10, 20, 50)
 _MIXED_SHARE = 0.15
@@ -34,14 +36,14 @@ def fit_tag_confidence(
 
 
 def _fit_rising(columns: dict[str, Floats], right: Bools, counts: Doubles) -> dict[str, float]:
-    """A few photos can suggest that a worse match or less support is surer. It never is."""
-    varied = {name: c for name, c in columns.items() if np.ptp(c) > 1e-3 or name == "support"}
-    weights = confidence.fit(varied, right, counts)
-    if weights.get("match", 0) < 0:
-        del varied["match"]
-        weights = confidence.fit(varied, right, counts)
-    if weights["support"] >= _LEAST_SLOPE:
-        return weights
+    """A few photos can suggest that less evidence is surer. It never is, so that signal goes."""
+    kept = {name: column for name, column in columns.items() if np.ptp(column) > 1e-3}
+    while not kept.keys() <= _NOT_OF_THE_WORD:
+        weights = confidence.fit(kept, right, counts)
+        falling = [name for name in kept if name != "frequency" and weights[name] <= 0]
+        if not falling:
+            return weights
+        del kept[falling[-1]]
     rate = (counts @ right + 1) / (counts.sum() + 2)
     bias = special.logit(rate) - _LEAST_SLOPE * np.average(columns["support"], weights=counts)
     return {confidence.BIAS: float(bias), "support": _LEAST_SLOPE}

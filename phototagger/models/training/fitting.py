@@ -22,8 +22,8 @@ def fit_scaling(features: Floats) -> Scaling:
     return Scaling(centre, np.maximum(features.std(axis=(0, 1)), _LEAST_SPREAD))
 
 
-def hold_out(examples: Examples, likeness: Scaling) -> Validation:
-    signatures = unit(likeness.apply(examples.features).reshape(len(examples), -1))
+def hold_out(examples: Examples, scaling: Scaling) -> Validation:
+    signatures = unit(scaling.apply(examples.features).reshape(len(examples), -1))
     return Validation(examples, make_folds(examples, signatures))
 
 
@@ -31,12 +31,11 @@ def fit(
     examples: Examples,
     method: str,
     options: Options,
-    likeness: Scaling | None = None,
     progress: Progress = silent,
 ) -> Tuned:
-    """Tune on held-out photos, then train on all. `likeness` tells the frames of a burst."""
+    """Tune on held-out photos, then train on all."""
     scaling = fit_scaling(examples.features)
-    validation = hold_out(examples, likeness or scaling)
+    validation = hold_out(examples, scaling)
     if options.styles == StyleUse.NONE:
         validation = Validation(examples.without_styles(), validation.folds)
     if method == PLSA:

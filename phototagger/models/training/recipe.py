@@ -43,3 +43,7 @@ class Tuned:
     tags_each: int
     f1_by_p: Mapping[float, float] = field(default_factory=dict)
     """Of the plain CRM without style, each at its own best bandwidth."""
+
+    @property
+    def chosen(self) -> str:
+        return ", ".join(f"{k.replace('_', ' ')} {v:.4g}" for k, v in self.settings.items())

@@ -19,11 +19,12 @@ from phototagger.models.training.validation import Validation
 _EXPONENTS = (0.75, 0.5, 1.0, 1.5, 2.0)
 _MUS = (1.0, 0.1, 10.0)
 _WIDTHS = (5, 1, 20)
+_RIDGES = (1.0, 0.3, 4.0)
 _MOST_HELD = 2500
 _MOST_PAIRS = 12_000_000
 """Of a held photo and an exemplar. It bounds both the time and the memory of tuning."""
-_WORTH = 0.0005
-"""A smaller gain in F1 is noise, and does not move a parameter."""
+_NOISE = 0.0005
+"""A smaller gain does not move a parameter."""
 
 Axes = Mapping[str, Sequence[Any]]
 """Parameters that are searched jointly, with their values."""
@@ -53,6 +54,8 @@ def tune_relevance(
         mu=_MUS[0] if is_published else None,
         width=0 if method == CRM else options.width or _WIDTHS[0],
         set_length=options.set_length,
+        smoothing=0.95,
+        ridge=_RIDGES[0],
     )
     steps = _steps(trials, method, options)
     best, _ = _search(trials, trials.settle_styles(start), steps, progress)
@@ -70,11 +73,12 @@ def tune_relevance(
 
 
 def _tune_crm(trials: Trials, p: float, progress: Progress) -> float:
-    start = Parameters(p, _middle(trials.betas), mu=_MUS[0], width=0)
+    start = Parameters(p, _middle(trials.betas), mu=_MUS[0], width=0, ridge=_RIDGES[0])
     return _search(trials, start, [{"beta": trials.betas, "mu": _MUS}], progress)[1]
 
 
 def _steps(trials: Trials, method: str, options: Options) -> list[Axes]:
+    regions = trials.validation.examples.features.shape[1]
     betas: Axes = {"beta": trials.betas}
     leaks: list[Axes] = [{"leak": (0.001, 0.01, 0.1, 0.3)}] if trials.styles.names else []
     widths = (options.width,) if options.width else _WIDTHS
@@ -86,32 +90,33 @@ def _steps(trials: Trials, method: str, options: Options) -> list[Axes]:
         )
         beam: Axes = {"mu": (*_MUS, 3.0, 30.0, 100.0), "set_length": lengths}
         return [{**betas, "mu": _MUS}, *leaks, beam, {"width": widths}, betas]
-    words: Axes = {"smoothing": (0.6, 0.8, 0.95), "rarity": (0.0, 0.15, 0.3, 0.45, 0.6)}
-    return [betas, words, *leaks, betas, {"width": widths}]
+    words: Axes = {"smoothing": (0.6, 0.8, 0.95), "rarity": (0.0, 0.15, 0.3)}
+    ridges: list[Axes] = [{"ridge": _RIDGES}] if regions == 1 else []
+    return [betas, *ridges, *leaks, words, {"width": widths}]
 
 
 def _search(
     trials: Trials, start: Parameters, steps: Sequence[Axes], progress: Progress
 ) -> tuple[Parameters, float]:
     """A grid search over each step's parameters in turn, with the others held."""
-    confidences: dict[tuple[float, float], dict[str, float]] = {}
+    confidences: dict[tuple[float, ...], dict[str, float]] = {}
 
-    def f1(trial: Parameters) -> float:
+    def worth(trial: Parameters) -> float:
         if trial.mu is not None:
             return trials.f1(trial)
         # The product's smoothing is built on the confidences, so they are fitted for each trial.
-        if (key := (trial.beta, trial.leak)) not in confidences:
+        if (key := (trial.beta, trial.leak, trial.ridge)) not in confidences:
             confidences[key] = trials.calibrated(trial).confidence
-        return trials.f1(replace(trial, confidence=confidences[key]))
+        return trials.merit(replace(trial, confidence=confidences[key]))
 
     changes = [dict(zip(axes, v, strict=True)) for axes in steps for v in product(*axes.values())]
-    best, best_f1 = start, f1(start)
+    best, most = start, worth(start)
     for done, change in enumerate(changes):
         progress(f"Tuning at p = {start.p:g}", done, len(changes))
         trial = replace(best, **change)
-        if trial != best and (found := f1(trial)) > best_f1 + _WORTH:
-            best, best_f1 = trial, found
-    return best, best_f1
+        if trial != best and (found := worth(trial)) > most + _NOISE:
+            best, most = trial, found
+    return best, most
 
 
 def _middle(betas: Sequence[float]) -> float:

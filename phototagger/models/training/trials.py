@@ -22,6 +22,8 @@ from phototagger.models.training.validation import Fold, Validation
 
 _LADDER = 2.0 ** np.array([-3.5, -3, -2.5, -2, -1.5, -1, -0.5, 0])
 """Bandwidths, in units of how much farther a photo's 30th neighbour is than its first."""
+_REGIONS_LADDER = 2.0 ** np.array([-6, -5, -4.5, -4, -3.5, -3, -2.5, -2])
+"""With many regions a wide kernel also blurs which region matches which, so these are narrower."""
 _FAR_RANK = 30
 _PROBES = 40
 _STRANGERS = 0.1
@@ -49,7 +51,8 @@ class Trials:
             relevance_model(examples.subset(fold.kept), scaling, self.styles, Parameters(p))
             for fold in validation.folds
         ]
-        self.betas = (_neighbourhood(self._models[0], validation) * _LADDER).tolist()
+        ladder = _LADDER if examples.features.shape[1] == 1 else _REGIONS_LADDER
+        self.betas = (_neighbourhood(self._models[0], validation) * ladder).tolist()
         self._likelihoods = [
             self._compare(model, fold, number, progress)
             for number, (model, fold) in enumerate(zip(self._models, validation.folds, strict=True))
@@ -102,7 +105,7 @@ class Trials:
         self, parameters: Parameters
     ) -> Iterator[tuple[RelevanceModel, Evidence, tuple[int, ...]]]:
         """Each held photo's tags, with the model and the evidence that gave them."""
-        key = (parameters.beta, parameters.leak, parameters.confidence)
+        key = (parameters.beta, parameters.leak, parameters.ridge, parameters.confidence)
         if self._weighed[0] != key:
             self._weighed = (key, [self._weigh(*fold) for fold in self._folds(parameters)])
         for model, weighed in zip(self._models, self._weighed[1], strict=True):
@@ -111,6 +114,9 @@ class Trials:
 
     def f1(self, parameters: Parameters) -> float:
         return self.validation.f1([words for _, _, words in self.annotate(parameters)])
+
+    def merit(self, parameters: Parameters) -> float:
+        return self.validation.merit([words for _, _, words in self.annotate(parameters)])
 
     def _weigh(
         self, model: RelevanceModel, fold: Fold, likelihoods: Floats, evidence: Doubles

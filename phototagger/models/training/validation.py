@@ -17,7 +17,7 @@ from phototagger.models.annotator import Annotator, Choice, Evidence
 from phototagger.models.confidence import sigmoid
 from phototagger.models.style import Styles
 from phototagger.models.training.examples import Examples
-from phototagger.models.training.metrics import score
+from phototagger.models.training.metrics import Scores, score
 
 FOLD_SIZE = 500
 _FOLDS = 9
@@ -87,8 +87,15 @@ class Validation:
         return annotator.choose(evidence, choice)
 
     def f1(self, given: Sequence[Sequence[int]]) -> float:
-        """The mean over parts of about 500 photos, since per-word F1 depends on their number."""
+        """The papers' measure."""
+        return fmean(scores.f1 for scores in self._scores(given))
+
+    def merit(self, given: Sequence[Sequence[int]]) -> float:
+        """Per-word F1 alone rewards wild guesses at rare words, which no user wants to review."""
+        return fmean((scores.f1 + scores.photo_f) / 2 for scores in self._scores(given))
+
+    def _scores(self, given: Sequence[Sequence[int]]) -> Iterator[Scores[int]]:
+        """Of parts of about 500 photos, since per-word F1 depends on their number."""
         parts = max(round(len(given) / FOLD_SIZE), 1)
         ends = np.linspace(0, len(given), parts + 1).astype(int).tolist()
-        cuts = map(slice, ends, ends[1:])
-        return fmean(score(given[cut], self._truth[cut]).f1 for cut in cuts)
+        return (score(given[cut], self._truth[cut]) for cut in map(slice, ends, ends[1:]))
