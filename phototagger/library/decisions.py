@@ -3,11 +3,11 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from phototagger.domain.decision import Decision, Decisions, Source, State
 from phototagger.domain.keywords import KeywordPath, format_path
-from phototagger.library.database import Database
+from phototagger.library.database import Database, Row
 
 
 class DecisionStore:
@@ -27,29 +27,26 @@ class DecisionStore:
             found[photo_id].append(_decision(*fields))
         return {photo_id: tuple(decisions) for photo_id, decisions in found.items()}
 
-    def save(self, decisions: Mapping[int, Decisions]) -> None:
-        """Replace each photo's decisions. Read them in the same transaction to change them."""
+    def save(
+        self, decisions: Mapping[int, Decisions], stored: Mapping[int, Decisions] | None = None
+    ) -> None:
+        """Replace each photo's decisions. To change them, read them in the same transaction, and
+        give what was read as `stored`. Only what differs is written."""
         with self._db.transaction():
-            paths = {decision.path for group in decisions.values() for decision in group}
-            ids = {path: self._keyword_id(path) for path in paths}
-            self._db.run_many("DELETE FROM decisions WHERE photo_id = ?", [(i,) for i in decisions])
-            self._db.run_many(
-                "INSERT OR REPLACE INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                [
-                    (
-                        i,
-                        ids[d.path],
-                        n,
-                        str(d.state),
-                        str(d.source),
-                        d.removes,
-                        d.pending,
-                        d.teaches,
-                    )
-                    for i, group in decisions.items()
-                    for n, d in enumerate(group)
-                ],
-            )
+            stored = self.of(decisions) if stored is None else stored
+            keyword_id = cache(self._keyword_id)
+            gone: list[Row] = []
+            rows: list[Row] = []
+            for i, new in decisions.items():
+                old, kept = stored[i], {d.path: d for d in new}
+                gone += ((i, keyword_id(d.path)) for d in old if d.path not in kept)
+                rows += (
+                    (i, keyword_id(d.path), n, *_columns(d))
+                    for n, d in enumerate(kept.values())
+                    if old[n : n + 1] != (d,)
+                )
+            self._db.run_many("DELETE FROM decisions WHERE photo_id = ? AND keyword_id = ?", gone)
+            self._db.run_many("REPLACE INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def photos_with(self, paths: Iterable[KeywordPath]) -> list[int]:
         rows = self._db.rows(
@@ -114,6 +111,11 @@ class DecisionStore:
         text = format_path(path)
         found: int | None = self._db.value("SELECT id FROM keywords WHERE path = ?", text)
         return found or self._db.insert("INSERT INTO keywords (path) VALUES (?)", text)
+
+
+def _columns(decision: Decision) -> Row:
+    state, source = str(decision.state), str(decision.source)
+    return state, source, int(decision.removes), int(decision.pending), int(decision.teaches)
 
 
 def _path(text: str) -> KeywordPath:

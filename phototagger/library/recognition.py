@@ -5,11 +5,14 @@ seen and put right, one that is missing is not.
 """
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from phototagger.domain.decision import Decision, Source, State
+from phototagger.domain.keywords import same_keyword
 from phototagger.domain.photo import Shot
 from phototagger.library.database import Database
+from phototagger.library.decisions import DecisionStore
 from phototagger.library.places import Places, is_elsewhere, shared_ending
 
 _IS_JUDGED = (
@@ -44,6 +47,7 @@ class Recognition:
     def __init__(self, database: Database, places: Places) -> None:
         self._db = database
         self._places = places
+        self._decisions = DecisionStore(database)
 
     def add(self, shot: Shot) -> int:
         photo_id = self._db.insert("INSERT INTO photos DEFAULT VALUES")
@@ -163,13 +167,14 @@ class Recognition:
 
     def _inherit(self, photo_id: int, source: int, *, unexported: bool = False) -> None:
         """Add another photo's decisions. The photo's own come first."""
-        self._db.run("DELETE FROM decisions WHERE photo_id = ? AND source = 'file'", photo_id)
-        self._db.run(
-            "INSERT OR IGNORE INTO decisions SELECT ?, keyword_id, position, state, source, "
-            "removes, pending OR (? AND source != 'file' AND (state = 'yes' OR removes)), teaches "
-            "FROM decisions WHERE photo_id = ?",
-            *(photo_id, unexported, source),
+        stored = self._decisions.of([photo_id, source])
+        own = [d for d in stored[photo_id] if d.source != Source.FILE]
+        inherited = (
+            replace(d, pending=True) if unexported and _is_exportable(d) else d
+            for d in stored[source]
+            if not any(same_keyword(d.path, other.path) for other in own)
         )
+        self._decisions.save({photo_id: (*inherited, *own)}, stored)
         self._db.run(
             "UPDATE photos SET reviewed = max(photos.reviewed, other.reviewed), "
             "batch_id = coalesce(photos.batch_id, other.batch_id) "
@@ -193,6 +198,10 @@ class Recognition:
             value,
         )
         return [_Known(*row) for row in rows]
+
+
+def _is_exportable(decision: Decision) -> bool:
+    return decision.removes or (decision.state == State.YES and decision.source != Source.FILE)
 
 
 def _may_be_edit(was_taken: str | None, taken: str | None) -> bool:

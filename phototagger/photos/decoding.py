@@ -59,13 +59,17 @@ def decode(path: Path, longest: int | None) -> Decoded:
     return Decoded(np.array(image), *picture.full_size)
 
 
+def format_of(source: Source) -> Format:
+    if not source.size:
+        raise PhototaggerError("Empty: the file has no content")
+    if (kind := sniff(source)) is None:
+        raise PhototaggerError("Not a picture: its content is of no known image format")
+    return kind
+
+
 def load(path: Path, need: Need | None) -> Picture:
     with open_photo(path) as source:
-        if not source.size:
-            raise PhototaggerError("Empty: the file has no content")
-        kind = sniff(source)
-        if kind is None:
-            raise PhototaggerError("Not a picture: its content is of no known image format")
+        kind = format_of(source)
         if kind is Format.JPEG_XL:
             raise PhototaggerError("Not supported: JPEG XL")
         try:

@@ -10,10 +10,11 @@ import numpy as np
 from phototagger.domain.arrays import Pixels
 from phototagger.domain.errors import PhototaggerError
 from phototagger.domain.photo import Embedded, Shot
-from phototagger.photos.decoding import load, memory_guard
+from phototagger.photos.decoding import format_of, load, memory_guard
 from phototagger.photos.embedded import read_embedded
 from phototagger.photos.fingerprints import fingerprint
 from phototagger.photos.picture import Need, Picture, fit, shrink
+from phototagger.photos.source import open_photo
 
 LONGEST = 768
 THUMBNAIL = 400
@@ -41,6 +42,10 @@ class Reading:
 
 def identify(shot: Shot) -> Identity:
     """Decodes nothing. Raises PhototaggerError if any file of the shot cannot be read."""
+    # All empty files have one fingerprint. Only beside a RAW is such a file still a photo.
+    if shot.raw in (None, shot.path):
+        with open_photo(shot.path) as source:
+            format_of(source)
     return Identity(fingerprint(shot.path), {file: _embedded(file, shot) for file in shot.files})
 
 

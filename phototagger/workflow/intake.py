@@ -113,7 +113,7 @@ class Intake:
                     ours = echoes.get(record.id, ())
                     decisions = with_file_keywords(stored[record.id], facts.existing, ours)
                     if decisions != stored[record.id]:
-                        library.decisions.save({record.id: decisions})
+                        library.decisions.save({record.id: decisions}, stored)
                     changes[key] = {
                         "id": record.id,
                         "is_read": True,

@@ -51,23 +51,34 @@ def revert(
     before, after, now = ({d.path: d for d in each} for each in (start, end, decisions))
     restored: dict[KeywordPath, Decision | None] = {}
     for path in before | after:
-        was, made, current = before.get(path), after.get(path), now.get(path)
-        if was == made:
-            continue
-        effect = _effect(made)
-        stands = effect is not None and _effect(current) == effect
-        is_written = bool(made and made.pending and current and stands and not current.pending)
-        if was and made and current and stands and _effect(was) == effect:
-            # The step changed nothing that an export writes, short of asking to write it again.
-            is_same = was.pending == made.pending
-            restored[path] = replace(was, pending=current.pending) if is_same else was
-        elif made and is_written:
-            restored[path] = _reverse(made, was)
-        elif was and _effect(was) == among(path, held.keywords) != among(path, existing.keywords):
-            restored[path] = _due(was)
-        else:
-            restored[path] = was
+        was, made = before.get(path), after.get(path)
+        if was != made:
+            was_there, is_there = among(path, held.keywords), among(path, existing.keywords)
+            restored[path] = _restored(was, made, now.get(path), was_there, is_there)
     return _sparing(tuple(filter(None, (now | restored).values())), restored)
+
+
+def _restored(
+    was: Decision | None,
+    made: Decision | None,
+    current: Decision | None,
+    was_there: bool,
+    is_there: bool,
+) -> Decision | None:
+    """One keyword's decision, once the step from `was` to `made` is taken back."""
+    if made and current and _effect(made) is not None and _effect(current) == _effect(made):
+        if was and _effect(was) == _effect(made):
+            if was.pending == made.pending:
+                return _due(was) if current.pending else replace(was, pending=False)
+        elif made.pending and not current.pending:
+            return _reverse(made, was)
+    if was_there != is_there:
+        if was and _effect(was) == was_there:
+            return _due(was)
+        if _effect(was) is None and current and current.pending and _effect(current) == was_there:
+            # It is still on its way to putting the file back as it was.
+            return current
+    return was
 
 
 def _effect(decision: Decision | None) -> bool | None:

@@ -186,7 +186,8 @@ class Review:
         changes: dict[int, _Change] = {}
         with session.lock:
             with library.transaction():
-                for photo_id, start in library.decisions.of(todo).items():
+                stored = library.decisions.of(todo)
+                for photo_id, start in stored.items():
                     key = session.key_of(photo_id)
                     photo = None if key is None else session.photos[key]
                     existing = _existing(photo, start)
@@ -196,7 +197,7 @@ class Review:
                     now = was or _is_decided(photo, end) if flag is None else flag
                     if (end, now) != (start, was):
                         changes[photo_id] = _Change(start, end, existing, was, now)
-                library.decisions.save({i: change.end for i, change in changes.items()})
+                library.decisions.save({i: change.end for i, change in changes.items()}, stored)
                 library.photos.set_reviewed(
                     (i, c.reviewed) for i, c in changes.items() if c.reviewed != c.was_reviewed
                 )

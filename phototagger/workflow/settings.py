@@ -12,7 +12,7 @@ DEFAULT_MODEL = "everyday"
 class Settings:
     model: str = DEFAULT_MODEL
     """A model's name, or the path of its file."""
-    threshold: float = 0.4
+    threshold: float = 0.5
     """The confidence at which a tag counts. Lower gives more tags, higher surer ones."""
     program: Program | None = None
     """None until the user has been asked."""

@@ -1,11 +1,12 @@
 """What a photo shows: its existing keywords, decisions and suggestions as one list."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
 from phototagger.domain.decision import Decision, Decisions, Source, State
-from phototagger.domain.keywords import KeywordPath, same_keyword
+from phototagger.domain.keywords import KeywordPath, fold, same_keyword
 from phototagger.domain.photo import Existing
 from phototagger.domain.suggestion import Suggestion
 
@@ -41,7 +42,12 @@ class Tag:
 
 
 def among(path: KeywordPath, paths: Iterable[KeywordPath]) -> bool:
-    return any(same_keyword(path, other) for other in paths)
+    # Written out, as it runs a million times when a large selection changes.
+    word = fold(path[-1])
+    for other in paths:  # noqa: SIM110
+        if fold(other[-1]) == word and same_keyword(path, other):
+            return True
+    return False
 
 
 def merge_tags(
@@ -49,11 +55,14 @@ def merge_tags(
 ) -> tuple[Tag, ...]:
     """Suggestions come first and keep their places whatever is decided, then the rest."""
     rest = _settled(decisions, existing, has_sidecar)
-    tags = []
+    tags, by_word = [], defaultdict(list)
+    for tag in rest:
+        by_word[fold(tag.path[-1])].append(tag)
     for suggestion in suggestions:
-        known = next((tag for tag in rest if same_keyword(tag.path, suggestion.path)), None)
-        if known:
-            rest.remove(known)
+        alike = by_word[fold(suggestion.path[-1])]
+        if known := next((tag for tag in alike if same_keyword(tag.path, suggestion.path)), None):
+            alike.remove(known)
+            rest = [tag for tag in rest if tag is not known]
             tags.append(Tag(known.path, known.state, suggestion.confidence, known.unexported))
         else:
             tags.append(Tag(suggestion.path, TagState.SUGGESTED, suggestion.confidence))
