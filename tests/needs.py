@@ -25,3 +25,18 @@ def data(name):
 
 def program(name):
     return shutil.which(name) or missing(f"{name} is not installed")
+
+
+def encoder(part):
+    """The real encoder's store, with one half of it installed. The first call downloads it."""
+    from phototagger.domain.progress import silent
+    from phototagger.features.siglip import OfflineError
+    from phototagger.workflow.folders import Folders
+    from phototagger.workflow.workspace import encoder_store
+
+    store = encoder_store(Folders.from_environment())
+    try:
+        store.download(part, silent)
+    except OfflineError as error:
+        missing(str(error))
+    return store

@@ -12,7 +12,7 @@ _HEADINGS_OF_NAMES = {
     **dict.fromkeys(("places", "locations", "countries", "cities", "where"), "landmarks"),
     "pets": "animals",
 }
-_PLACE_CATEGORIES = {"landmarks", "landscape", "water", "buildings", "interiors", "streets"}
+_PLACE_CATEGORIES = {"landmarks", "scenery", "water", "buildings", "interiors", "streets"}
 
 
 class Vocabulary:

@@ -22,6 +22,7 @@ class Exemplars:
         self.features = features
         self.styles = styles
         self.texts = tuple(texts)
+        self._whitenings: dict[float, Floats] = {}
 
     def __len__(self) -> int:
         return len(self.features)
@@ -55,13 +56,26 @@ class Exemplars:
         self, likelihoods: Floats, posterior: Doubles, leak: float, most: int
     ) -> tuple[Ints, Doubles]:
         """The likeliest exemplars and their P(J|f,B) ∝ P(f|J) Σ_s P(s|B) P(J|s), each (n, most)."""
-        own = np.append((1 - leak) * posterior[:-1] / self._sizes(len(posterior) - 1), 0.0)
-        prior = own[self.styles] + (leak + (1 - leak) * posterior[-1]) / len(self)
+        prior = (1 - leak) * self.own_prior(posterior) + (leak + (1 - leak) * posterior[-1]) / len(
+            self
+        )
         scores = likelihoods + np.log(np.maximum(prior, 1e-300)).astype(np.float32)
         most = min(most, len(self))
         chosen = np.argpartition(scores, -most, axis=1)[:, -most:]
         weights = _relative(np.take_along_axis(scores, chosen, axis=1)).astype(np.float64)
         return chosen.astype(np.int32), weights / weights.sum(axis=1, keepdims=True)
+
+    def own_prior(self, posterior: Doubles) -> Doubles:
+        """Σ_s P(s|B) P(J|s) over the named styles, with no leak."""
+        return np.append(posterior[:-1] / self._sizes(len(posterior) - 1), 0.0)[self.styles]
+
+    def whitening(self, ridge: float) -> Floats:
+        """The inverse of the scatter of one-region exemplars, with `ridge` on its diagonal."""
+        if ridge not in self._whitenings:
+            centred = self.features[:, 0] - self.features[:, 0].mean(axis=0)
+            spread = centred.T @ centred + ridge * np.eye(centred.shape[1])
+            self._whitenings[ridge] = np.linalg.inv(spread).astype(np.float32)
+        return self._whitenings[ridge]
 
     def _sizes(self, count: int) -> Doubles:
         sizes = np.bincount(self.styles[self.styles != NO_STYLE], minlength=count)

@@ -1,6 +1,6 @@
 """Kinds of tag that do more harm when wrong than good when right, and so need more evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,15 +11,16 @@ from phototagger.models.lexicon import Lexicon
 
 _NEVER = -12.0
 _PRIMATES = {"monkey", "ape", "gorilla", "chimpanzee", "orangutan", "baboon", "gibbon", "lemur"}
-_LANDMARK_SHARE = 0.5
+_LANDMARK_SHARE = 0.2
+_USUAL = 0.15
+"""The share of a style's scenes in which a word has to be for the style to vouch for it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Guards:
-    animals: Ints
-    """Words."""
+    categories: dict[str, Ints]
+    """The words of each."""
     primates: Ints
-    landmarks: Ints
     shows_people: Bools
     """For each exemplar."""
     shows_animals: Bools
@@ -35,24 +36,41 @@ class Guards:
         shown = (np.pad(s, (0, new_exemplars)) for s in (self.shows_people, self.shows_animals))
         return Guards(*_guarded(meanings), *shown)
 
+    def biases(self, category_bias: Mapping[str, float], expected: Doubles) -> Floats:
+        """What to add to each word's log odds, given how usual it is in the batch's style.
+
+        One photo seldom shows an occasion, so a word such as `wedding` starts with a doubt. The
+        rest of the shoot lifts it.
+        """
+        biases = np.zeros(len(expected), np.float32)
+        for name, bias in category_bias.items():
+            if name in self.categories:
+                biases[self.categories[name]] = bias
+        borne_out = np.minimum(expected / _USUAL, 1).astype(np.float32)
+        return biases - np.minimum(biases, 0) * borne_out
+
     def apply(self, logits: Floats, log_shares: Floats, neighbours: Ints, weights: Doubles) -> None:
         """Lower (n, V) logits in place."""
         people = (weights * self.shows_people[neighbours]).sum(axis=1)
         animals = (weights * self.shows_animals[neighbours]).sum(axis=1)
         # A costume, a painted face or a mere likeness must never make a person an animal.
-        for rows, words in ((people > 3 * animals, self.animals), (people > 0.2, self.primates)):
+        for rows, words in (
+            (people > 3 * animals, self.categories["Animals"]),
+            (people > 0.2, self.primates),
+        ):
             logits[np.ix_(rows, words)] = _NEVER
-        # A place is only named when the photo fits its name better than all other words together.
-        doubt = np.minimum(log_shares[:, self.landmarks] - np.log(_LANDMARK_SHARE), 0)
-        logits[:, self.landmarks] += 2 * doubt
+        # A place is only named when its name fits the photo better than nearly any other word.
+        landmarks = self.categories["Landmarks"]
+        doubt = np.minimum(log_shares[:, landmarks] - np.log(_LANDMARK_SHARE), 0)
+        logits[:, landmarks] += 2 * doubt
 
 
 def _below(paths: Sequence[KeywordPath], category: str) -> Bools:
     return np.array([path[:1] == (category,) for path in paths], bool)
 
 
-def _guarded(paths: Sequence[KeywordPath]) -> tuple[Ints, Ints, Ints]:
-    animals = _below(paths, "Animals")
-    primates = animals & np.array([not _PRIMATES.isdisjoint(path) for path in paths], bool)
+def _guarded(paths: Sequence[KeywordPath]) -> tuple[dict[str, Ints], Ints]:
     words = np.arange(len(paths), dtype=np.int32)
-    return words[animals], words[primates], words[_below(paths, "Landmarks")]
+    names = {"Animals", "Landmarks", *(path[0] for path in paths if path)}
+    primates = _below(paths, "Animals") & [not _PRIMATES.isdisjoint(path) for path in paths]
+    return {name: words[_below(paths, name)] for name in names}, words[primates]

@@ -18,9 +18,11 @@ class Lexicon:
     """The words of each exemplar."""
     vectors: Floats | None = None
     """(V, dimensions) each word's text embedding, in a model that has a text encoder."""
-    rivals: Floats | None = None
+    reference: Floats | None = None
     """The embeddings over which q(w|f) is normalised, if not `vectors`. A user's short list is
     still weighed against the model's whole vocabulary, so that its confidences stay honest."""
+    new_words: tuple[int, ...] = ()
+    """A user's words for which the model had none."""
 
     @cached_property
     def lengths(self) -> Doubles:

@@ -5,28 +5,48 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phototagger.domain.arrays import Doubles, Floats, Ints
+from phototagger.domain.arrays import Bools, Doubles, Floats, Ints
 from phototagger.kernels import EmbeddingIndex
 
 _NEAREST = 48
+_SUREST_ALONE = 3.0
+"""Likeness is no proof: the dog next door looks like the user's own."""
 
 
 @dataclass(frozen=True, slots=True)
 class Learning:
-    """How a near photo's vote moves a word's log odds. Tuned by benchmarks/suggestions."""
+    """How near photos' votes move a word's log odds. Tuned by benchmarks/suggestions/tune.py."""
 
-    reach: float = 0.25
+    reach: float = 0.2
     """The similarity below which a photo has no vote."""
-    midpoint: float = 0.55
-    """The similarity at which a vote has weight one."""
-    bandwidth: float = 0.08
+    yes_midpoint: float = 0.642
+    """The similarity at which a vote for a word has weight one."""
+    no_midpoint: float = 0.625
+    bandwidth: float = 0.088
     """The step in similarity that multiplies a vote's weight by e."""
-    for_weight: float = 1.5
-    against_weight: float = 1.5
-    floor: float = -3.0
-    """A word that near photos carry starts from at least these log odds."""
-    other_style: float = 0.5
+    yes_gain: float = 1.699
+    no_gain: float = 0.891
+    half_raised: float = 0.844
+    """Votes for a word that the model doubts raise it towards even odds: this weight, half way."""
+    alone_gain: float = 3.774
+    alone_bias: float = 2.167
+    """With `alone_gain`, the log odds of a word that no scene has, from the votes alone."""
+    other_style: float = 0.339
     """The weight of a vote from a batch of another style."""
+
+    def weights(self, similarities: Doubles, fits: Doubles) -> tuple[Doubles, Doubles]:
+        """Of votes for and against. `fits` is the probability that the voter's style is ours."""
+        near = np.expm1(np.maximum(similarities - self.reach, 0) / self.bandwidth)
+        near *= self.other_style + (1 - self.other_style) * fits
+        yes, no = ((self.reach - m) / self.bandwidth for m in (self.yes_midpoint, self.no_midpoint))
+        return near * np.exp(yes), near * np.exp(no)
+
+    def voted(self, logits: Doubles, yes: Doubles, no: Doubles, is_new: Bools) -> Doubles:
+        """A yes never lowers a word, and a no never raises one."""
+        raised = np.maximum(-logits, 0) * yes / (yes + no + self.half_raised)
+        known = logits + raised + self.yes_gain * np.log1p(yes) - self.no_gain * np.log1p(no)
+        alone = self.alone_bias + self.alone_gain * np.log(yes / (1 + 4 * no) + 1e-9)
+        return np.where(is_new, np.maximum(known, np.minimum(alone, _SUREST_ALONE)), known)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,31 +100,26 @@ class Memory:
         rows, similarities = self._index.nearest(signatures, _NEAREST)
         return [self._voters(*found) for found in zip(rows, similarities, own_ids, strict=True)]
 
-    def vote(self, logits: Doubles, neighbours: list[Neighbour], posterior: Doubles) -> None:
-        """Move log odds in place. A yes never lowers a word, and a no never raises one."""
+    def vote(
+        self, logits: Doubles, is_new: Bools, neighbours: list[Neighbour], posterior: Doubles
+    ) -> None:
+        """Move log odds in place."""
         if not neighbours:
             return
-        learning = self.learning
         lessons = [self.lessons[photo_id] for photo_id, _ in neighbours]
-        similarities = np.array([similarity for _, similarity in neighbours])
-        weights = np.exp((similarities - learning.midpoint) / learning.bandwidth)
-        weights -= np.exp((learning.reach - learning.midpoint) / learning.bandwidth)
         fits = [1.0 if x.style is None else posterior[x.style] + posterior[-1] for x in lessons]
-        weights *= learning.other_style + (1 - learning.other_style) * np.array(fits)
+        similarities = np.array([similarity for _, similarity in neighbours])
+        weights_for, weights_against = self.learning.weights(similarities, np.array(fits))
         size = len(logits)
-        yes = _tally([lesson.yes for lesson in lessons], weights, size)
-        no = _tally([lesson.no for lesson in lessons], weights, size)
-        if keyworded := weights[[bool(lesson.found) for lesson in lessons]].sum():
+        yes = _tally([lesson.yes for lesson in lessons], weights_for, size)
+        no = _tally([lesson.no for lesson in lessons], weights_against, size)
+        if keyworded := weights_for[[bool(lesson.found) for lesson in lessons]].sum():
             # An archive's keywords name days, places and people. Counting each by the share of
             # near photos that carry it keeps them from being heaped on every similar photo.
-            found = _tally([lesson.found for lesson in lessons], weights, size)
-            yes += found * (found / keyworded) ** 2
+            found = _tally([lesson.found for lesson in lessons], weights_for, size)
+            yes += found * (found / keyworded) ** 3
         voted = np.flatnonzero(yes + no)
-        yes, no = yes[voted], no[voted]
-        raised = np.maximum(learning.floor - logits[voted], 0) * yes / (yes + 0.3)
-        logits[voted] += (
-            raised + learning.for_weight * np.log1p(yes) - learning.against_weight * np.log1p(no)
-        )
+        logits[voted] = self.learning.voted(logits[voted], yes[voted], no[voted], is_new[voted])
 
     def _voters(self, rows: Ints, similarities: Floats, own_id: int | None) -> list[Neighbour]:
         near = similarities > self.learning.reach

@@ -21,8 +21,12 @@ class Model:
     """The scaling under which the user's photos are compared with each other."""
     own_words: Mapping[int, KeywordPath] = field(default_factory=dict)
     """Words that stand for keywords of the user's list, which are suggested as they were given."""
+    new_words: tuple[int, ...] = ()
+    """Those of them that it had no word for."""
     is_closed: bool = False
     """Whether nothing else is suggested."""
+    threshold_scale: float = 1.0
+    """Multiplies the user's threshold, which a weak model's honest confidences seldom reach."""
 
     def signatures(self, features: Floats) -> Floats:
         """A unit vector for each of (photos, regions, dimensions) features."""

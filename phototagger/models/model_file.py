@@ -44,6 +44,7 @@ def save_model(model: Model, path: Path) -> None:
         "styles": asdict(model.annotator.styles),
         "keywords": [asdict(keyword) for keyword in model.annotator.vocabulary],
         "annotator": values,
+        "threshold_scale": model.threshold_scale,
     }
     groups = {
         "features": model.features.arrays,
@@ -87,6 +88,7 @@ def load_model(path: Path) -> Model:
             FeatureSpec(header["features"], _arrays(archive, "features")),
             kind.unpack(vocabulary, styles, header["annotator"], _arrays(archive, "annotator")),
             Scaling(**_arrays(archive, "likeness")),
+            threshold_scale=float(header.get("threshold_scale", 1.0)),
         )
 
 

@@ -36,9 +36,10 @@ def with_keywords(model: Model, keywords: Sequence[Keyword], embed: Embed, *, on
         pairs = zip(reversed(words), reversed(matches), strict=True)
         own = {match: keyword.path for keyword, match in pairs if match is not None}
         return replace(model, own_words=own, is_closed=only)
+    new = tuple(n for n, match in enumerate(matches) if match is None)
     annotator = _relabelled(old, old.lexicon.vectors, words, matches, embed, only)
     own = {n: keyword.path for n, keyword in enumerate(words)}
-    return replace(model, annotator=annotator, own_words=own, is_closed=only)
+    return replace(model, annotator=annotator, own_words=own, new_words=new, is_closed=only)
 
 
 def _relabelled(
@@ -73,7 +74,7 @@ def _relabelled(
     tags = _tags(old, matches, len(exact), {n: words[n].name for n in new})
     return replace(
         old,
-        lexicon=Lexicon(Vocabulary(words, kinship), tags, vectors, rivals=old_vectors),
+        lexicon=Lexicon(Vocabulary(words, kinship), tags, vectors, old_vectors, tuple(new)),
         exemplars=Exemplars(
             np.concatenate([old.exemplars.features, vectors[new, None]]),
             np.append(old.exemplars.styles, np.full(len(new), NO_STYLE, np.int32)),
@@ -102,7 +103,9 @@ def _same_meaning(new: Floats, known: Floats) -> list[int | None]:
     return [int(row.argmax()) if row.max() >= _SAME_MEANING else None for row in similarities]
 
 
-def _tags(old: RelevanceModel, matches: list[int | None], own_count: int, new: dict[int, str]) -> Sparse:
+def _tags(
+    old: RelevanceModel, matches: list[int | None], own_count: int, new: dict[int, str]
+) -> Sparse:
     """A word is in the scenes of its match. A new one is also in those whose description mentions
     it, and in a scene of its own text."""
     columns = old.lexicon.matrix.tocsc()

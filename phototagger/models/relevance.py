@@ -16,11 +16,12 @@ from phototagger.models.annotator import Arrays, Choice, Evidence
 from phototagger.models.exemplars import NO_STYLE, Exemplars
 from phototagger.models.guards import Guards
 from phototagger.models.lexicon import Lexicon
+from phototagger.models.rivals import Rivals
 from phototagger.models.scaling import Scaling, unit
 from phototagger.models.style import Styles
 
 _SCENES_SHOWN = 4
-_RIDGE = 15.0
+_USUAL_FLOOR = 0.003
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,10 +51,18 @@ class Parameters:
     """The progressive annotation length."""
     support_floor: float = 1e-3
     """ε, which keeps a word possible that no neighbour carries."""
+    ridge: float = 15.0
+    """The shrinkage of the regression behind the `contrast` signal."""
     text_temperature: float = 0.01
     """Of q(w|f), the softmax of a photo's similarity to each word's text."""
     confidence: dict[str, float] = field(default_factory=lambda: {"support": 1.0})
     """The weight of each of `RelevanceModel.signals`, and a bias."""
+    text_confidence: dict[str, float] = field(default_factory=dict)
+    """The same for a user's word that the model knows by its text alone."""
+    category_bias: dict[str, float] = field(default_factory=dict)
+    """Added to the log odds of the words of a category. See `Guards.biases`."""
+    rivalry: float = 0.0
+    """The weight of `Rivals.shortfalls`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,8 +98,15 @@ class RelevanceModel:
         """Tuning passes `likelihoods` that it has already."""
         signals, support, neighbours, weights = self.signals(features, posterior, likelihoods)
         logits = confidence.logits(signals, self.parameters.confidence)
+        if new := list(self.lexicon.new_words):
+            own = {name: s if s.shape[1] == 1 else s[:, new] for name, s in signals.items()}
+            by_text = confidence.logits(own, self.parameters.text_confidence)
+            logits[:, new] = np.maximum(logits[:, new], by_text)
         if self.guards:
+            logits += self.guards.biases(self.parameters.category_bias, self.expected(posterior))
             self.guards.apply(logits, signals["share"], neighbours, weights)
+        if self.parameters.rivalry and self.rivals:
+            logits += self.parameters.rivalry * self.rivals.shortfalls(logits)
         return [Evidence(*row) for row in zip(logits, support, neighbours, weights, strict=True)]
 
     def signals(
@@ -110,10 +126,14 @@ class RelevanceModel:
             "match": likelihoods.max(axis=1, keepdims=True) * parameters.beta / features.shape[1],
             "frequency": np.log(lexicon.counts / len(self.exemplars), dtype=np.float32)[None],
         }
-        if lexicon.vectors is not None:
+        if features.shape[1] == 1:
             embeddings = self.scaling.apply(features)[:, 0]
-            signals |= self._text_signals(embeddings, lexicon.vectors)
             signals["contrast"] = embeddings @ self._contrasts.T
+        if lexicon.vectors is not None:
+            signals |= self._text_signals(embeddings, lexicon.vectors)
+        elif self.styles.names:
+            usual = self.expected(posterior) + posterior[-1] * lexicon.counts / len(self.exemplars)
+            signals["usual"] = np.log(usual + _USUAL_FLOOR, dtype=np.float32)[None]
         return signals, support, neighbours, weights
 
     def word_model(self, evidence: Evidence, sureness: Doubles) -> WordModel:
@@ -209,6 +229,16 @@ class RelevanceModel:
             None if vectors is None else Guards.of(lexicon),
         )
 
+    def expected(self, posterior: Doubles) -> Doubles:
+        """Σ_s P(s|B) P(w|s): how usual each word is in the batch's style."""
+        return np.asarray(self.exemplars.own_prior(posterior) @ self.lexicon.matrix)
+
+    @cached_property
+    def rivals(self) -> Rivals | None:
+        if self.guards is None or self.lexicon.vectors is None:
+            return None
+        return Rivals(self.lexicon, self.lexicon.vectors, self.guards.categories.values())
+
     @cached_property
     def _contrasts(self) -> Floats:
         """For each word, the direction that tells its scenes from all others, by ridge regression.
@@ -218,17 +248,18 @@ class RelevanceModel:
         """
         scenes = self.exemplars.features[:, 0]
         centred = scenes - scenes.mean(axis=0)
-        spread = centred.T @ centred + _RIDGE * np.eye(centred.shape[1])
-        whitening = np.linalg.inv(spread).astype(np.float32)
+        whitening = self.exemplars.whitening(self.parameters.ridge)
         return unit((self.lexicon.matrix.T @ centred) @ whitening)
 
     def _text_signals(self, embeddings: Floats, vectors: Floats) -> dict[str, Floats]:
         """The raw similarity to each word's text, and log q(w|f)."""
         sharpness = np.float32(1 / self.parameters.text_temperature)
         similarity = embeddings @ vectors.T
-        rivals = similarity if self.lexicon.rivals is None else embeddings @ self.lexicon.rivals.T
-        best = rivals.max(axis=1, keepdims=True)
-        total = np.exp((rivals - best) * sharpness).sum(axis=1, keepdims=True)
+        others = (
+            similarity if self.lexicon.reference is None else embeddings @ self.lexicon.reference.T
+        )
+        best = others.max(axis=1, keepdims=True)
+        total = np.exp((others - best) * sharpness).sum(axis=1, keepdims=True)
         share = np.minimum((similarity - best) * sharpness - np.log(total), 0)
         return {"text": similarity, "share": share}
 

@@ -15,12 +15,12 @@ from phototagger.models.memory import Learning, Lesson, Memory, Neighbour
 from phototagger.models.model import Model
 from phototagger.models.words import Words
 
-MOST_TAGS = 12
+MOST_TAGS = 10
 _UNKNOWN_WORD = -9.0
 """The log odds of a word that only the user's photos know, before they vote."""
 _BLANK = 0.01
 """What is left of any confidence on a blank frame."""
-_CONTENDERS = 0.7
+_CONTENDERS = 0.8
 """The search may trade a word for one that fits the set better, down to this share of the
 threshold."""
 _SPECIFIC = 0.6
@@ -31,7 +31,7 @@ _VOTES_SHOWN = 6
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    threshold: float = 0.4
+    threshold: float = 0.5
     """A photo gets as many tags as it has words of this confidence."""
     count: int | None = None
     """Exactly this many tags instead."""
@@ -149,7 +149,7 @@ class Tagger:
     ) -> Doubles:
         logits = np.full(len(self.words), _UNKNOWN_WORD)
         logits[: len(evidence.logits)] = evidence.logits
-        self.memory.vote(logits, voters, posterior)
+        self.memory.vote(logits, self.words.is_new, voters, posterior)
         return sigmoid(logits) * _BLANK if subject.is_blank else sigmoid(logits)
 
     def _choice(
@@ -169,14 +169,15 @@ class Tagger:
         allowed[[*rejected, *words.with_descendants(rejected, sparing=present)]] = False
         allowed[[ancestor for word in present for ancestor in relations.ancestors[word]]] = False
         allowed[words.find_all(filter(words.spelled_otherwise, subject.present))] = False
-        sure = allowed & (confidence >= request.threshold)
+        threshold = request.threshold * self.model.threshold_scale
+        sure = allowed & (confidence >= threshold)
         for word in np.flatnonzero(sure).tolist():
             for ancestor in relations.ancestors[word]:
                 if ancestor not in present and confidence[word] >= _SPECIFIC * confidence[ancestor]:
                     allowed[ancestor] = sure[ancestor] = False
         choice = Choice(MOST_TAGS, confidence, sure, relations.conflicts, request.width)
         if request.count is None:
-            allowed &= confidence >= _CONTENDERS * request.threshold
+            allowed &= confidence >= _CONTENDERS * threshold
             return replace(choice, count=len(choice.independent()), allowed=allowed)
         if voters and not subject.is_blank:
             # The model's own neighbours would still bring in a word that the user voted down.

@@ -37,6 +37,8 @@ class Words:
         self._indices: dict[str, int | None] = {}
         self._spellings: dict[int, Counter[KeywordPath]] = defaultdict(Counter)
         self._renamed: dict[int, KeywordPath] = {}
+        self.is_new: Bools = np.isin(np.arange(len(self._known)), model.new_words)
+        """Whether each word is the user's alone."""
         self._known_relations = Relations(self._known)
         self._relations: Relations | None = self._known_relations
 
@@ -64,6 +66,7 @@ class Words:
         if self.find(path) is None and not self._model.is_closed:
             self._indices[path_key(path)] = len(self)
             self._own.append(path)
+            self.is_new = np.append(self.is_new, True)
             self._relations = None
         return self.find(path)
 

@@ -1,18 +1,15 @@
 """The real encoder. It is downloaded into the default folder if it is not there."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import platformdirs
 import pytest
 from PIL import Image
 from skimage import data
 
 from phototagger.domain.errors import CancelledError, PhototaggerError
-from phototagger.domain.progress import silent
-from phototagger.features.siglip import DIMENSIONS, EncoderStore, OfflineError, Part
+from phototagger.features.siglip import DIMENSIONS, Part
 from tests import needs
 
 # From transformers, by `benchmarks/speed/encoder.py --write-test-reference`.
@@ -20,24 +17,14 @@ with np.load(Path(__file__).with_name("siglip_reference.npz")) as archive:
     REFERENCE = dict(archive)
 
 
-def store_with(part):
-    default = platformdirs.user_cache_path("phototagger", appauthor=False) / "encoders"
-    store = EncoderStore(Path(os.environ.get("PHOTOTAGGER_MODELS") or default))
-    try:
-        store.download(part, silent)
-    except OfflineError as error:
-        needs.missing(str(error))
-    return store
-
-
 @pytest.fixture(scope="module")
 def images():
-    return store_with(Part.VISION).image_encoder(1)
+    return needs.encoder(Part.VISION).image_encoder(1)
 
 
 @pytest.fixture(scope="module")
 def texts():
-    return store_with(Part.TEXT).text_encoder(2)
+    return needs.encoder(Part.TEXT).text_encoder(2)
 
 
 @pytest.fixture(scope="module")

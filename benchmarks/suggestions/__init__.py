@@ -1,0 +1,1 @@
+"""How good the everyday model's suggestions, confidences and learning are."""
