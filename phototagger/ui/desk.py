@@ -34,9 +34,8 @@ class _Worker(QThread):
             try:
                 return self.pipeline.serve(self.rested.emit)
             except Exception as error:  # A bug costs one step: the user is told, and may resume.
-                self.pipeline.pause()
                 self.crashed.emit(error)
-                self.pipeline.wait_for_orders()
+                self.pipeline.back_off()
 
 
 class Desk(QObject):

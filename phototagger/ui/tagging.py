@@ -15,6 +15,7 @@ from phototagger.ui.tasks import Latest
 from phototagger.workflow.completion import Completion
 from phototagger.workflow.history import Step
 from phototagger.workflow.listing import Part
+from phototagger.workflow.own_keywords import load_keywords
 from phototagger.workflow.session import Changes, Photo
 from phototagger.workflow.sheet import Sheet
 from phototagger.workflow.tags import TagState
@@ -230,6 +231,6 @@ class Tagging(QObject):
 
     def _learn_words(self) -> None:
         engine, library = self._desk.engine, self._desk.workspace.library
-        self.completion.know(
-            library.decisions.keywords_in_use(), engine.keywords() if engine else ()
-        )
+        listed = [word.path for word in load_keywords(library) if not word.is_category]
+        others = [*listed, *(engine.keywords() if engine else ())]
+        self.completion.know(library.decisions.keywords_in_use(), others)

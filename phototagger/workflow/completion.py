@@ -10,12 +10,12 @@ from phototagger.workflow.tally import cached_key
 class Completion:
     def __init__(self) -> None:
         self._own: list[KeywordPath] = []
-        self._model: list[KeywordPath] = []
+        self._others: list[KeywordPath] = []
         self._recent: dict[KeywordPath, None] = {}
 
-    def know(self, own: Iterable[KeywordPath], model: Iterable[KeywordPath]) -> None:
-        """The keywords on the user's photos, and those that the model can suggest."""
-        self._own, self._model = sorted(own, key=_shortest), sorted(model, key=_shortest)
+    def know(self, own: Iterable[KeywordPath], others: Iterable[KeywordPath]) -> None:
+        """The keywords on the user's photos, and those of the user's list and of the model."""
+        self._own, self._others = sorted(own, key=_shortest), sorted(others, key=_shortest)
 
     def used(self, path: KeywordPath) -> None:
         self._recent.pop(path, None)
@@ -38,7 +38,7 @@ class Completion:
         skipped = {cached_key(path) for path in skip}
         ranks: dict[str, tuple[int, KeywordPath]] = {}
         names = set()
-        for path in chain(likely, reversed(self._recent), self._own, self._model):
+        for path in chain(likely, reversed(self._recent), self._own, self._others):
             key = cached_key(path)
             if typed not in key or key in ranks or (rank := _rank(typed, key)) is None:
                 continue

@@ -1,5 +1,6 @@
 """Keeping open photos' styles and suggestions in step with the model and with what it learns."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -42,6 +43,9 @@ class Suggesting:
         self._totals: dict[int, tuple[Doubles, int]] = {}
         self._index: EmbeddingIndex | None = None
         self._indexed: list[int] = []
+        # Held from asking the engine to storing its answer, so that an older one never wins.
+        self._publishing = threading.Lock()
+        self._is_retired = False
 
     def has_seen(self, key: int) -> bool:
         return key in self._evidence
@@ -114,17 +118,27 @@ class Suggesting:
             by_batch[photo.batch].append((photo.key, _subject(photo, own)))
         for batch_id, members in by_batch.items():
             subjects = [subject for _, subject in members]
-            found = self.engine.suggest(subjects, self._posterior(batch_id), request)
-            pairs = zip(members, found, strict=True)
-            self._session.update({key: {"suggestions": tags} for (key, _), tags in pairs})
+            with self._publishing:
+                found = self.engine.suggest(subjects, self._posterior(batch_id), request)
+                pairs = zip(members, found, strict=True)
+                self._session.update({key: {"suggestions": tags} for (key, _), tags in pairs})
 
-    def explain(self, key: int, request: Request) -> Explanation | None:
-        """Any thread may call it."""
+    def explain(self, key: int, request: Request, *, adopt: bool) -> Explanation | None:
+        """Any thread may call it. `adopt` makes the result the photo's suggestions."""
         photos, features = self._load([key])
         if not photos:
             return None
         subject = _subject(photos[0], features[0])
-        return self.engine.explain(subject, self._posterior(photos[0].batch), request)
+        with self._publishing:
+            explanation = self.engine.explain(subject, self._posterior(photos[0].batch), request)
+            if adopt and not self._is_retired:
+                self._session.update({key: {"suggestions": explanation.suggestions}})
+        return explanation
+
+    def retire(self) -> None:
+        """Another model takes over, and a late explanation must not overwrite its suggestions."""
+        with self._publishing:
+            self._is_retired = True
 
     def likely(self, key: int) -> tuple[Suggestion, ...]:
         """Any thread may call it."""

@@ -10,7 +10,7 @@ from phototagger.ui.browser import Browser
 from phototagger.ui.icons import icon
 from phototagger.ui.tagging import Tagging
 
-_OFFERS = 7
+OFFERS = 7
 
 
 class KeywordField(QLineEdit):
@@ -94,7 +94,7 @@ class KeywordField(QLineEdit):
 
     def _offer(self) -> None:
         typed = self.text().strip()
-        paths = self._tagging.complete(typed, _OFFERS)
+        paths = self._tagging.complete(typed, OFFERS)
         self.offers = [format_path(path) for path in paths]
         texts = [wording.keyword(path) for path in paths]
         if typed and typed not in (*self.offers, *(path[-1] for path in paths)):

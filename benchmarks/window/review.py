@@ -1,0 +1,89 @@
+"""Count the keys and clicks that tag Corel-5k's test photos, with and without suggestions.
+
+    python -m benchmarks.window.review ../shared/data/corel5k/labels.tsv [--cache FOLDER]
+
+Each run starts from an empty library that has the set's words as its keyword list, drives the real
+window until every photo has exactly its true tags, and checks that it has. Two scripts are run, each
+unchanged on both sides: one goes photo by photo, and one also tags selections and whole batches.
+"""
+
+import argparse
+import csv
+import shutil
+import tempfile
+from pathlib import Path
+
+from benchmarks.window.driver import folders_in, open_window, wait_for_rest, wait_until
+from benchmarks.window.hands import Hands
+from benchmarks.window.script import Script
+from phototagger.domain.keywords import Keyword
+from phototagger.workflow.own_keywords import save_keywords
+from phototagger.workflow.workspace import Workspace
+
+
+def copy_test_photos(labels, folder):
+    """Their true tags by their new paths, and all of the set's words."""
+    truth, words = {}, set()
+    with labels.open(encoding="utf-8") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            tags = set(filter(None, row["tags"].split("|")))
+            words |= tags
+            if row["split"] == "test":
+                (folder / row["path"]).parent.mkdir(parents=True, exist_ok=True)
+                truth[Path(shutil.copyfile(labels.parent / row["path"], folder / row["path"]))] = (
+                    tags
+                )
+    return truth, sorted(words)
+
+
+def count(folders, photos, truth, words, *, suggestions, together):
+    with Workspace(folders) as workspace:
+        save_keywords(workspace.library, [Keyword((word,)) for word in words])
+        workspace.change_settings(only_own_keywords=True)
+    with open_window(folders) as window:
+        window.browser.change_view(stacks=False)
+        window.show()
+        window.activateWindow()
+        wait_until(window.isActiveWindow)
+        window.commands.open([photos])
+        if suggestions:
+            window.loader.load()
+        wait_for_rest(window)
+        assert bool(window.desk.engine) == suggestions, window.notices.label.text()
+        by_key = {photo.key: truth[photo.shot.path] for photo in window.desk.session.photos}
+        hands = Hands(window)
+        script = Script(hands, by_key, together=together)
+        script.run()
+        wrong = [key for key, tags in by_key.items() if script.tags(key) != tags]
+        assert len(by_key) == len(truth) and not wrong, f"{len(wrong)} photos have wrong tags"
+        return hands
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("labels", type=Path)
+    parser.add_argument("--cache", type=Path, help="a cache folder to use, and to add features to")
+    parser.add_argument("--script", choices=("photo", "together"), help="run only one of the two")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name).resolve()
+        truth, words = copy_test_photos(arguments.labels, scratch / "photos")
+        print(f"{len(truth)} photos, {sum(map(len, truth.values()))} tags, {len(words)} words\n")
+        print("| Script | Suggestions | Keys | Clicks | Total | With Ctrl or Shift | Share |")
+        print("|---|---|---|---|---|---|---|")
+        for script in [arguments.script] if arguments.script else ["photo", "together"]:
+            totals = []
+            for suggestions in (False, True):
+                home = scratch / f"{script}-{suggestions}"
+                folders = folders_in(home, arguments.cache or scratch / "cache")
+                how = {"suggestions": suggestions, "together": script == "together"}
+                hands = count(folders, scratch / "photos", truth, words, **how)
+                totals.append(hands.actions)
+                counts = hands.counts
+                cells = (script, "on" if suggestions else "off", counts["keys"], counts["clicks"])
+                cells += (totals[-1], counts["with a modifier"], f"{totals[-1] / totals[0]:.1%}")
+                print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
