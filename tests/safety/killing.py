@@ -1,7 +1,7 @@
 """Kills commands at seeded moments and checks what they leave. It runs as a program of its own,
 since forking needs a process with no threads:
 
-    python -m tests.safety.killing FOLDER tag|export|undo|copies KILLS
+    python -m tests.safety.killing FOLDER tag|export|undo|copies KILLS FUNCTION...
 
 It prints how many kills landed in each of the product's functions.
 """
@@ -14,6 +14,7 @@ import signal
 import sys
 import traceback
 from collections import Counter
+from itertools import cycle
 from pathlib import Path
 
 from tests.desk import Window, command, contents, elsewhere, photo
@@ -22,7 +23,6 @@ _TOUCHES_THE_DISK = {
     *("execute", "executemany", "executescript", "commit", "backup", "close"),
     *("open", "write", "flush", "fsync", "replace", "rename", "unlink", "mkdir"),
 }
-_AT_WORK = {"_register", "decide", "export", "undo_export", "save_copies"}
 _LASTING = {
     "library.sqlite",
     "cache-1.sqlite",
@@ -64,7 +64,7 @@ def _work(commands, moment, from_outside, pipe):
             if frame.f_locals.get("sql", "").startswith("SELECT"):
                 return
             stack = [each.f_code.co_name for each, _ in traceback.walk_stack(frame)]
-            calls.append(not _AT_WORK.isdisjoint(stack))
+            calls.append(stack)
             if len(calls) == moment:
                 sys.setprofile(None)
                 os.write(pipe, f"in {' '.join(stack)}\n".encode())
@@ -140,23 +140,23 @@ class Trial:
         assert contents(self.copies).items() <= self.final_copies.items()
 
 
-def main(folder, kind, kills):
+def main(folder, kind, kills, functions):
     trial, dice, landed = Trial(folder, kind), random.Random(kind), Counter()
     trial.reset()
-    at_work = json.loads(run_and_kill(trial.commands, None, False)[-1])
-    moments = range(1, len(at_work) + 1)
-    # Opening and closing make most of the calls, and get a third of the kills.
-    weights = [(2 if each else 1) / at_work.count(each) for each in at_work]
-    while landed["_work"] < kills:
+    stacks = json.loads(run_and_kill(trial.commands, None, False)[-1])
+    # Opening and closing make most of the calls, so each function gets kills of its own.
+    for function in cycle([*functions, "main"]):
         trial.reset()
-        (moment,) = dice.choices(moments, weights)
+        moment = dice.choice([n for n, stack in enumerate(stacks, 1) if function in stack])
         lines = run_and_kill(trial.commands, moment, dice.random() < 0.5)
         confirmed = lines.count("confirmed")
         trial.check(confirmed)
         if confirmed < len(trial.commands):
             landed.update(set(next(line for line in lines if line.startswith("in ")).split()))
-    print(json.dumps(landed))
+        if landed["_work"] == kills:
+            print(json.dumps(landed))
+            return
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]))
+    main(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]), sys.argv[4:])

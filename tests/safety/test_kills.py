@@ -14,15 +14,15 @@ pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="the kills need 
     ("kind", "kills", "functions"),
     [
         ("tag", 80, ["_create", "register", "decide", "_back_up_automatically"]),
-        ("export", 60, ["export", "replace_file", "_mark_exported"]),
-        ("undo", 40, ["_undo_entries", "replace_file"]),
+        ("export", 60, ["plan", "replace_file", "_mark_exported", "export"]),
+        ("undo", 40, ["mark", "_undo_entries", "replace_file"]),
         ("copies", 20, ["replace_file"]),
     ],
 )
 def test_kills_lose_nothing_and_leave_nothing_behind(tmp_path, kind, kills, functions):
-    words = [sys.executable, "-m", "tests.safety.killing", tmp_path, kind, str(kills)]
+    words = [sys.executable, "-m", "tests.safety.killing", tmp_path, kind, str(kills), *functions]
     run = subprocess.run(words, cwd=needs.ROOT, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stderr
     landed = json.loads(run.stdout)
     assert landed["_work"] == kills
-    assert [name for name in functions if name not in landed] == []
+    assert [name for name in functions if landed.get(name, 0) < 5] == []
