@@ -1,46 +1,60 @@
 # make run PHOTOS=folder   open the window; with no display, print the suggestions
-# make test                run the tests
+# make test                run the tests; TESTS=tests/xmp runs some
 # make lint                ruff, mypy and import-linter
 # make everyday            rebuild the bundled model from resources/everyday/
+# make dist                build the sdist and the wheel in dist/
+# make app                 build the self-contained application in dist/
 
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-BUILD_INPUTS := pyproject.toml setup.py $(wildcard phototagger/kernels/c/*)
+APP_VENV := build/app-venv
 
-.PHONY: run test lint everyday clean system-run system-test
+# A `$` in a folder's name is not a variable.
+override PHOTOS := $(value PHOTOS)
+export PHOTOS
 
-run: $(VENV)/installed
-	@$(BIN)/phototagger $${PHOTOS:+"$$PHOTOS"}
+.PHONY: run test lint everyday dist app clean setup-run setup-dev
 
-test: $(VENV)/installed-dev system-test
-	$(BIN)/pytest $(TESTS)
+# Not every shell expands the `~` in PHOTOS=~/x, and a bare `export` would be taken for a command.
+run: setup-run
+	@case $$PHOTOS in \
+		"" | /*) ;; \
+		"~" | "~/"*) PHOTOS=$$HOME$${PHOTOS#?} ;; \
+		*) PHOTOS=./$$PHOTOS ;; \
+	esac; \
+	exec $(BIN)/python -m phototagger $${PHOTOS:+"$$PHOTOS"}
 
-lint: $(VENV)/installed-dev
+test: setup-dev
+	@sh packaging/system-packages.sh test $(PYTHON)
+	$(BIN)/python -m phototagger models download --text
+	$(BIN)/python -m pytest $(TESTS)
+
+lint: setup-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-everyday: $(VENV)/installed
+everyday: setup-run
 	$(BIN)/python -m phototagger.resources.build_everyday
 
-clean:
-	rm -rf $(VENV) build dist *.egg-info phototagger/kernels/*.so
-
-$(BIN)/pip: | system-run
-	$(PYTHON) -m venv $(VENV)
-
-$(VENV)/installed: $(BUILD_INPUTS) | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
-	@touch $@
-
-$(VENV)/installed-dev: $(BUILD_INPUTS) | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
-	@touch $@ $(VENV)/installed
-
-system-run:
+# The environment is new each time, so that nothing left over finds its way into a release.
+dist:
 	@sh packaging/system-packages.sh run $(PYTHON)
+	rm -rf dist/phototagger-*.whl
+	$(PYTHON) -m venv --clear $(APP_VENV)
+	$(APP_VENV)/bin/python -m pip install --quiet "build>=1.6"
+	$(APP_VENV)/bin/pyproject-build --quiet
 
-system-test:
-	@sh packaging/system-packages.sh test $(PYTHON)
+app: dist
+	@sh packaging/system-packages.sh app $(PYTHON)
+	$(APP_VENV)/bin/python -m pip install --quiet --no-compile "$$(ls dist/phototagger-*.whl)[app]"
+	$(APP_VENV)/bin/python packaging/app/build_app.py
+
+clean:
+	rm -rf .venv build dist *.egg-info phototagger/kernels/*.so
+
+setup-run setup-dev: setup-%:
+	@sh packaging/system-packages.sh run $(PYTHON)
+	@sh packaging/environment.sh $* $(PYTHON) $(VENV)

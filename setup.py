@@ -27,7 +27,13 @@ setup(
     # find_packages cannot see a folder that is installed under another name.
     packages=[*find_packages(include=["phototagger*"]), "phototagger.resources"],
     package_dir={"phototagger.resources": "resources"},
-    package_data={"phototagger": ["py.typed", "*/*.pyi"], "phototagger.resources": ["**/*"]},
+    package_data={
+        "phototagger": ["py.typed"],
+        "phototagger.kernels": ["*.pyi"],
+        "phototagger.resources": ["*.ptmodel", "everyday/**/*", "icons/*"],
+    },
+    # The C sources belong in the sdist alone.
+    include_package_data=False,
     ext_modules=[
         Extension(
             "phototagger.kernels._core",
