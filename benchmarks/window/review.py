@@ -3,7 +3,7 @@
     python -m benchmarks.window.review ../shared/data/corel5k/labels.tsv [--cache FOLDER]
 
 Each run starts from an empty library that has the set's words as its keyword list, drives the real
-window until every photo has exactly its true tags, and checks that it has. Two scripts are run, each
+window until every photo has exactly its true tags, and checks that it has. Two scripts run, each
 unchanged on both sides: one goes photo by photo, and one also tags selections and whole batches.
 """
 

@@ -91,15 +91,15 @@ class Script:
         return sum(self.costs) / len(self.costs)
 
     def use_header(self, number, keys):
-        """Accept a shared tag that is right wherever it is suggested, and reject one that is not."""
+        """Decide a shared tag at once if it is right, or wrong, wherever it is suggested."""
         counts = Counter(word for key in keys for word in self.tags(key, TagState.SUGGESTED))
         for word in sorted(counts):
-            wait_for_rest(self.window)
             verdicts = [word in self.truth[k] for k in keys if word in self.tags(k, "suggested")]
             if len(verdicts) * COST_OF_A_SUGGESTION > 1 and len(set(verdicts)) == 1:
                 use = Use.ACCEPT if verdicts[0] else Use.REJECT
                 if button := self.hands.header_button(number, use, word):
                     self.hands.click(button)
+                    wait_for_rest(self.window)
 
     def tag_together(self, number, keys):
         """Type a word once for several photos wherever that, with the selecting, costs less."""

@@ -52,6 +52,7 @@ class Commands(QObject):
             self.open([Path(folder)], add=add)
 
     def refresh(self) -> None:
+        self._desk.session.scan_problems.clear()
         self.open(self._desk.paths, add=True)
         self.retried.emit()
 
@@ -91,7 +92,7 @@ class Commands(QObject):
 
     def problems(self) -> None:
         dialog = dialogs.ProblemsDialog(self._desk.session, self._window)
-        dialog.retry.connect(self._retry)
+        dialog.retry.connect(self.refresh)
         dialog.ask()
 
     def accept_above(self, batch_id: int | None = None) -> None:
@@ -162,10 +163,6 @@ class Commands(QObject):
 
     def _selected(self) -> list[int]:
         return self._browser.frames(sorted(self._browser.selection))
-
-    def _retry(self) -> None:
-        self._desk.session.scan_problems.clear()
-        self.refresh()
 
     def _set_theme(self, theme: str) -> None:
         self._remembered.keep("theme", theme)

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
 
 from phototagger.domain.errors import PhototaggerError
+from phototagger.domain.photo import Shot
 from phototagger.workflow.arranging import Arranging
 from phototagger.workflow.backlog import Backlog
 from phototagger.workflow.engine import Engine
@@ -87,6 +88,11 @@ class Desk(QObject):
         self.engine = engine
         self.pipeline.use(engine)
         self.engine_changed.emit()
+
+    def note_undecodable(self, shot: Shot, cause: str) -> None:
+        """With a model the pipeline finds this out itself. Without, it decodes nothing."""
+        if not self.engine and (key := self.session.key_at(shot.path)) is not None:
+            self.session.update({key: {"problem": cause}})
 
     def perform(self, action: Callable[[], object]) -> bool:
         """Make a change of the user's and show it at once. Says whether it could be saved."""

@@ -143,6 +143,7 @@ class Stage(QSplitter):
         desk.changed.connect(self._follow_suggestions)
         desk.cleared.connect(self._make_explanations)
         desk.cleared.connect(self.thumbnails.forget)
+        self.thumbnails.failed.connect(desk.note_undecodable)
 
     def _make_explanations(self) -> None:
         self.beam, self.why = BeamPanel(self.desk.pipeline), WhyPanel(self.desk.pipeline)

@@ -40,6 +40,8 @@ class Thumbnails(QObject):
     """For the window's thread."""
 
     arrived = Signal()
+    failed = Signal(object, str)
+    """A shot, and why it cannot be decoded."""
     _made = Signal(object, object)
 
     def __init__(self, pictures: Pictures, threads: int, parent: QObject) -> None:
@@ -121,7 +123,9 @@ class Thumbnails(QObject):
         while self.bytes_held > MOST_BYTES:
             self.bytes_held -= self._cache.popitem(last=False)[1].cost
         self.arrived.emit()
-        if not isinstance(outcome, QImage | PhototaggerError):
+        if isinstance(outcome, PhototaggerError):
+            self.failed.emit(order.shot, str(outcome))
+        elif isinstance(outcome, Exception):
             sys.excepthook(type(outcome), outcome, outcome.__traceback__)
 
 

@@ -170,9 +170,9 @@ class Pipeline:
                 if self._step():
                     status = self.status()
                     progress("Reading photos", status.done, status.total)
-                elif encoding.is_busy:
-                    self._wakeup.wait()
-                elif not self._step():
+                elif (lull := self._stages.lull) or encoding.is_busy:
+                    self._wakeup.wait(lull or _POLL_SECONDS)
+                elif not (self._step() or self._stages.lull):
                     break
         finally:
             encoding.halt()

@@ -117,6 +117,9 @@ class Session:
     def key_of(self, photo_id: int) -> int | None:
         return self._by_id.get(photo_id)
 
+    def key_at(self, path: Path) -> int | None:
+        return self._by_path.get(path)
+
     def take_changes(self) -> Changes:
         """All that happened since the last call."""
         with self._changes_lock:

@@ -1,5 +1,6 @@
 """The stages that a photo goes through: scan, read, encode, learn, infer its style, suggest."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -21,6 +22,8 @@ _CHUNK = 64
 # Suggesting keeps the engine from the photo that the user turns to, so it goes in smaller steps.
 _SUGGEST_CHUNK = 16
 _SCAN_CHUNK = 2000
+# After a decision, photos out of sight wait this long: the next key press needs the processor.
+_LULL_SECONDS = 0.4
 
 
 class Stages:
@@ -50,6 +53,7 @@ class Stages:
         self._unsought, self._unseen = Backlog(), Backlog()
         self._found_lessons = Backlog()
         self._unsettled: dict[int, int] = {}
+        self._lull_until = 0.0
 
     @property
     def photos_left(self) -> int:
@@ -58,6 +62,11 @@ class Stages:
     @property
     def is_scanning(self) -> bool:
         return bool(self._scans)
+
+    @property
+    def lull(self) -> float:
+        """For how many seconds more some work is held back."""
+        return max(self._lull_until - time.monotonic(), 0.0)
 
     def step(self) -> bool:
         """Says whether there was anything to do."""
@@ -79,7 +88,7 @@ class Stages:
             or (not self.paused and self._seek(self._unsought.take(_CHUNK)))
             or (not self.paused and self._read(self._unread.take(_CHUNK)))
             or self._settle()
-            or self._suggest_rest()
+            or (not self.lull and self._suggest_rest())
         )
 
     def begin_scan(self, paths: list[Path]) -> None:
@@ -88,7 +97,7 @@ class Stages:
 
     def read_again(self, keys: list[int]) -> None:
         self._intake.look_again()
-        self._changed.add(keys)
+        self._send(self._changed, keys)
 
     def switch(self, engine: Engine, *, encode: bool) -> None:
         self.encoding.waiting.clear()
@@ -136,7 +145,7 @@ class Stages:
         self._dropped_scans.clear()
         for photo in self._session.photos:
             if photo.problem or not photo.is_read:
-                self._unread.add([photo.key])
+                self._send(self._unread, [photo.key])
             elif not photo.digest and photo.key not in self.encoding.waiting:
                 self._unsought.add([photo.key])
 
@@ -146,6 +155,12 @@ class Stages:
         for backlog in (self._unread, self._unsought, self.encoding.waiting):
             backlog.clear()
         self.paused = False
+
+    def _send(self, backlog: Backlog, keys: list[int]) -> None:
+        """Photos that are to be read again get another chance."""
+        photos = self._session.photos
+        self._session.update({key: {"problem": None} for key in keys if photos[key].problem})
+        backlog.add(keys)
 
     def _scan(self) -> bool:
         if not self._scans:
@@ -158,7 +173,7 @@ class Stages:
             self._session.scan_problems.update((p.path, p.cause) for p in scanned.problems)
             if keys := self._session.add(scanned.shots):
                 self._batching.add(scanned.folder, keys)
-                self._unread.add(keys)
+                self._send(self._unread, keys)
                 folders.append(scanned.folder)
             found += len(keys) + _CHUNK
         self.recount(self._batching.regroup(folders))
@@ -167,7 +182,6 @@ class Stages:
     def _read(self, keys: list[int]) -> bool:
         if not keys:
             return False
-        self._session.update({key: {"problem": None} for key in keys})
         self._intake.read(keys)
         self._seek(keys)
         if folders := self._batching.completed(keys):
@@ -237,6 +251,8 @@ class Stages:
     def _teach(self, lessons: Backlog) -> bool:
         if not self.suggesting or not lessons:
             return False
+        if lessons is self.lessons and self.visible:
+            self._lull_until = time.monotonic() + _LULL_SECONDS
         affected = self.suggesting.stale if lessons is self.lessons else self.suggesting.drifted
         self.suggesting.teach(lessons.take(8 * _CHUNK), affected)
         return True

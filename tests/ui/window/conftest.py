@@ -21,6 +21,8 @@ def real_user(qtbot, monkeypatch):
     user = Reviewer(qtbot, monkeypatch)
     yield user
     user.quit()
+    for timer in user.replies:
+        timer.stop()
     assert not user.replies, "a dialog that was expected never came"
     ours = ("encoder", "thumbnails", "task")
     assert not [t for t in set(threading.enumerate()) - before if t.name in ours]

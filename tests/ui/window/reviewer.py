@@ -1,6 +1,6 @@
 """Someone who uses the main window by its keys and its mouse alone."""
 
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -58,7 +58,7 @@ class Reviewer(User):
         data.setUrls([QUrl.fromLocalFile(path) for path in paths])
         actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
         for kind in (QDragEnterEvent, QDropEvent):
-            event = kind(QPoint(400, 300), actions, data, LEFT, SHIFT)
+            event = kind(QPointF(400, 300), actions, data, LEFT, SHIFT)
             QApplication.sendEvent(self.window, event)
         self.rest()
         return event
@@ -112,9 +112,9 @@ class Reviewer(User):
 
     def refocus(self):
         """Without a window manager, nothing activates the window after a dialog."""
-        if not self.window.isActiveWindow():
-            with self.qtbot.waitActive(self.window):
-                self.window.activateWindow()
+        if QApplication.focusWindow() is not self.window.windowHandle():
+            self.window.activateWindow()
+            self.until(lambda: QApplication.focusWindow() is self.window.windowHandle())
 
     def at_photo(self, name, use=None, word=None):
         place = self.browser.listing.locate(self.photo(name).key)

@@ -2,6 +2,7 @@ import pytest
 
 from phototagger.ui import finding
 from tests.desk import elsewhere, photo
+from tests.ui.explain.palette_photos import picture
 from tests.ui.window.reviewer import CTRL, Key
 
 
@@ -42,9 +43,9 @@ def test_a_broken_file_is_listed_with_its_cause_and_can_be_tried_again(user, fol
     broken = folder / "park" / "broken.jpg"
     broken.write_bytes(photo(broken).read_bytes()[:30])
     user.launch(folder)
+    user.until(user.window.status.problems_button.isVisible)
     user.choose(user.stage.filters.show_box, "Problems")
     assert user.shown == ["broken"] and user.photo("broken").problem
-    user.until(user.window.status.problems_button.isVisible)
     photo(broken)
     user.will_click("Try again")
     user.click(user.window.status.problems_button)
@@ -53,14 +54,15 @@ def test_a_broken_file_is_listed_with_its_cause_and_can_be_tried_again(user, fol
     assert user.stage.thumbnails.get(user.photo("broken").shot).pixmap
 
 
-def test_more_like_this_finds_photos_to_tag_together(modelled):
+def test_more_like_this_finds_photos_to_tag_together(modelled, tmp_path):
+    modelled.drop(picture(tmp_path / "elsewhere" / "twin.jpg", "sea", 104))
     modelled.click_at(modelled.at_photo("sea4"))
     modelled.keys("l", held=CTRL)
     modelled.until(lambda: modelled.browser.view.results)
-    assert modelled.shown == ["sea4", "sea3"]
+    assert sorted(modelled.shown) == ["sea4", "twin"]
     modelled.keys("a", held=CTRL)
     modelled.keys("Baltic", Key.Key_Return)
-    assert modelled.having("Baltic") == ["sea3", "sea4"]
+    assert modelled.having("Baltic") == ["sea4", "twin"]
 
 
 def test_search_shows_its_results_best_first(reviewer, monkeypatch):

@@ -101,7 +101,7 @@ def test_a_set_of_the_beam_tree_can_be_accepted(modelled):
 
 
 def test_a_decision_that_cannot_be_saved_says_so_and_stays_on_the_photo(reviewer, monkeypatch):
-    def full(_):
+    def full(*_):
         raise StorageError("The disk is full.")
 
     monkeypatch.setattr(reviewer.workspace.library.decisions, "save", full)
