@@ -51,6 +51,7 @@ def save_model(model: Model, path: Path) -> None:
         "likeness": model.likeness.pack(),
         "annotator": learned,
     }
+    header["arrays"] = [f"{group}/{name}.npy" for group in groups for name in groups[group]]
     draft = path.with_name(f".{path.name}.part")
     try:
         try:
@@ -106,7 +107,13 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
                     f"{path} was made by a newer phototagger (model format {header['version']}; "
                     f"this one reads up to {VERSION}). Please update."
                 )
-            yield archive, header
+            # No checksum covers the zip's list of entries, and some arrays are optional.
+            if lost := set(header.get("arrays", ())) - set(archive.namelist()):
+                raise ValueError(f"{min(lost)} is missing")
+            try:
+                yield archive, header
+            except PhototaggerError as error:
+                raise ValueError(str(error)) from error
     except OSError as error:
         raise PhototaggerError(f"The model {path} cannot be read: {describe(error)}.") from error
     except (*_DAMAGE, *_MISFIT) as error:

@@ -40,7 +40,7 @@ def _fit_rising(columns: dict[str, Floats], right: Bools, counts: Doubles) -> di
     kept = {name: column for name, column in columns.items() if np.ptp(column) > 1e-3}
     while not kept.keys() <= _NOT_OF_THE_WORD:
         weights = confidence.fit(kept, right, counts)
-        falling = [name for name in kept if name != "frequency" and weights[name] <= 0]
+        falling = [name for name in kept if weights[name] <= 0]
         if not falling:
             return weights
         del kept[falling[-1]]

@@ -21,9 +21,11 @@ from phototagger.models.training.metrics import Scores, score
 
 FOLD_SIZE = 500
 _FOLDS = 9
-_BURST_SIMILARITY = 0.92
+_BURST_SIMILARITY = 0.95
 _LONGEST_BURST = 20
 _MOST_TAGS = 10
+_GENEROSITY = 1.45
+"""The tags that a photo is given for each that it has."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +72,8 @@ class Validation:
         self.examples = examples
         self.folds = folds
         self.rows: Ints = np.concatenate([fold.held for fold in folds])
-        usual = math.ceil(len(examples.tags.indices) / len(examples))
-        self.count = min(usual + 1, _MOST_TAGS, max(len(examples.vocabulary) // 2, 1))
+        wanted = round(_GENEROSITY * len(examples.tags.indices) / len(examples))
+        self.count = min(wanted, _MOST_TAGS, max(len(examples.vocabulary) // 2, 1))
         """The tags that each photo is given. On Corel-5k it comes to the papers' five."""
         self._truth = [examples.tags.row(row).tolist() for row in self.rows.tolist()]
         self._allowed = np.array([not keyword.is_category for keyword in examples.vocabulary])
