@@ -1,7 +1,7 @@
 """Where photos are reviewed: keywords on the left, the photos in the middle, tags on the right."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from phototagger.domain.keywords import KeywordPath
@@ -19,7 +19,8 @@ from phototagger.ui.tagging import Tagging
 from phototagger.ui.thumbnails import Thumbnails
 from phototagger.ui.view_bars import FilterBar, ModeBar
 from phototagger.workflow.listing import Order
-from phototagger.workflow.session import Changes
+
+_ROOM_FOR_ALL = 1550
 
 
 class Stage(QSplitter):
@@ -33,7 +34,7 @@ class Stage(QSplitter):
         self.grid = PhotoGrid(desk, browser, tagging, self.thumbnails)
         self.large = PhotoView(desk, browser, self.thumbnails, zooms=True)
         self.side = SideColumn(desk, browser, tagging, self.thumbnails)
-        self._beam_slot = Slot()
+        self._beam_slot, self._why_slot = Slot(), Slot()
         self._pages = QStackedWidget()
         self._middle = QSplitter(Qt.Orientation.Vertical)
         self._explained: object = None
@@ -51,7 +52,7 @@ class Stage(QSplitter):
     def show_large(self, large: bool) -> None:
         self.large.zoom(False)
         self._pages.setCurrentWidget(self.large if large else self.grid)
-        self.side.show_preview(not large)
+        self.side.preview.setVisible(not large)
         self.filters.large_button.setChecked(large)
         self.focus_photos()
         self._look_ahead()
@@ -101,6 +102,16 @@ class Stage(QSplitter):
         else:
             event.ignore()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """On a small screen the reasons take the room of the keywords."""
+        explains = self.side.why_button.isChecked()
+        self.keywords.setVisible(not explains or self.width() >= _ROOM_FOR_ALL)
+        self._why_slot.setVisible(explains)
+
     def _splitters(self) -> dict[str, QSplitter]:
         return {"columns": self, "middle": self._middle, "side": self.side}
 
@@ -119,12 +130,14 @@ class Stage(QSplitter):
         layout.addWidget(self.filters)
         layout.addWidget(self.mode)
         layout.addWidget(self._middle, 1)
-        for column in (self.keywords, middle, self.side):
+        for column in (self.keywords, middle, self.side, self._why_slot):
             self.addWidget(column)
-        self.setCollapsible(1, False)
-        self.setCollapsible(2, False)
+        self._why_slot.setMinimumWidth(270)
+        self._why_slot.hide()
+        self.setChildrenCollapsible(False)
+        self.setCollapsible(0, True)
         self.setStretchFactor(1, 1)
-        self.setSizes([224, 746, 310])
+        self.setSizes([224, 746, 310, 300])
         for splitter in (self, self._middle):
             splitter.setHandleWidth(1)
 
@@ -134,6 +147,7 @@ class Stage(QSplitter):
         filters.large_button.clicked.connect(self.show_large)
         filters.tree_button.setChecked(True)
         filters.tree_button.toggled.connect(self._beam_slot.setVisible)
+        self.side.why_button.toggled.connect(self._fit_columns)
         self.grid.enlarge.connect(lambda: self.show_large(True))
         self.side.preview.clicked.connect(lambda: self.show_large(True))
         self.side.field.done.connect(self.focus_photos)
@@ -149,7 +163,7 @@ class Stage(QSplitter):
         self.beam, self.why = BeamPanel(self.desk.pipeline), WhyPanel(self.desk.pipeline)
         self.beam.set_chosen.connect(self._accept_set)
         self._beam_slot.fill(self.beam)
-        self.side.why.fill(self.why)
+        self._why_slot.fill(self.why)
 
     def _accept_set(self, paths: list[KeywordPath]) -> None:
         if self.browser.cursor is not None:
@@ -167,7 +181,7 @@ class Stage(QSplitter):
         if self.is_large:
             self.grid.ask_for_visible()
 
-    def _follow_suggestions(self, changes: Changes) -> None:
+    def _follow_suggestions(self) -> None:
         photo = self.browser.photo
         if photo and photo.suggestions != self._explained:
             self._explained = photo.suggestions

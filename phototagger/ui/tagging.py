@@ -182,8 +182,8 @@ class Tagging(QObject):
     def _with(
         self, path: KeywordPath, cells: Iterable[int], states: Collection[TagState]
     ) -> list[int]:
-        photos = self._desk.session.photos
-        return [cell for cell in cells if (tag := photos[cell].tag(path)) and tag.state in states]
+        listing = self._browser.listing
+        return [cell for cell in cells if (tag := listing.tag(cell, path)) and tag.state in states]
 
     def _first_with(
         self, path: KeywordPath, cells: Iterable[int] | None, *groups: Collection[TagState]

@@ -1,14 +1,14 @@
 """Which of the open photos are shown, and in what order."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
-from phototagger.domain.keywords import KeywordPath, fold
+from phototagger.domain.keywords import KeywordPath, fold, same_keyword
 from phototagger.photos.names import natural_key
 from phototagger.workflow.session import Batch, Photo, Session
-from phototagger.workflow.tags import TagState
+from phototagger.workflow.tags import Tag, TagState
 
 SURE = 0.6
 """An unreviewed photo is unsure if none of its tags reaches this confidence."""
@@ -109,6 +109,7 @@ class Listing:
         self._bursts: dict[int, int] = {}
         self._opened: set[int] = set()
         self._ranked: dict[Part, list[int]] = {}
+        self._candidates: dict[int, Tag] = {}
         self._made: dict[int, tuple[Sequence[int], Section]] = {}
         self._frames: dict[int, Sequence[int]] = {}
         self._names: dict[int, tuple[str, str]] = {}
@@ -139,6 +140,14 @@ class Listing:
         """The photos that a cell stands for."""
         return self._frames.get(key) or (key,)
 
+    def tag(self, key: int, path: KeywordPath) -> Tag | None:
+        """A photo's tag. A candidate for the view's keyword stays one, whatever the model learns
+        meanwhile, so that accepting a run of them accepts all that the user saw."""
+        tag, candidate = self._session.photos[key].tag(path), self._candidates.get(key)
+        if candidate and same_keyword(candidate.path, path):
+            return replace(tag or candidate, confidence=candidate.confidence)
+        return tag
+
     def toggle_stack(self, key: int) -> None:
         if (burst := self._bursts.get(key)) is not None:
             self._opened ^= {burst}
@@ -156,7 +165,7 @@ class Listing:
             return []
         new = [p for p in photos if p.key not in self._admitted and view.admits(p)]
         if view.keyword:
-            new = [p for p in new if _part(p, view.keyword)]
+            new = [p for p in new if _is_wanted(p.tag(view.keyword))]
         self._admitted.update(photo.key for photo in new)
         return new
 
@@ -164,8 +173,12 @@ class Listing:
         if not newcomers:
             return False
         if keyword := self.view.keyword:
-            for photo in sorted(newcomers, key=lambda photo: -_confidence(photo, keyword)):
-                self._ranked.setdefault(_part(photo, keyword) or Part.TAGGED, []).append(photo.key)
+            tags = [(photo.key, tag) for photo in newcomers if (tag := photo.tag(keyword))]
+            for key, tag in sorted(tags, key=lambda entry: (-(entry[1].confidence or 0), entry[0])):
+                part = Part.TAGGED if tag.is_on else Part.CANDIDATES
+                self._ranked.setdefault(part, []).append(key)
+                if part == Part.CANDIDATES:
+                    self._candidates[key] = tag
         else:
             self._ranked[Part.RESULTS] = [k for k in self.view.results or () if k in self._admitted]
         self.sections = [Section(p, tuple(self._ranked[p])) for p in Part if self._ranked.get(p)]
@@ -221,13 +234,5 @@ def _is_unsure(photo: Photo) -> bool:
     return all(suggestion.confidence < SURE for suggestion in photo.suggestions)
 
 
-def _part(photo: Photo, keyword: KeywordPath) -> Part | None:
-    tag = photo.tag(keyword)
-    if tag and tag.state == TagState.SUGGESTED:
-        return Part.CANDIDATES
-    return Part.TAGGED if tag and tag.is_on else None
-
-
-def _confidence(photo: Photo, keyword: KeywordPath) -> float:
-    tag = photo.tag(keyword)
-    return (tag and tag.confidence) or 0.0
+def _is_wanted(tag: Tag | None) -> bool:
+    return tag is not None and (tag.is_on or tag.state == TagState.SUGGESTED)

@@ -48,7 +48,7 @@ class Cell:
     selected: bool = False
     is_cursor: bool = False
     digits: tuple[tuple[KeywordPath, str], ...] = ()
-    keyword: KeywordPath | None = None
+    keyword: Tag | None = None
     """The one under review, whose chip comes first and shows its confidence."""
     frames: int = 0
     """The size of the burst that it begins."""
@@ -91,8 +91,7 @@ class Cell:
             size = size.scaled(frame.size(), Qt.AspectRatioMode.KeepAspectRatio)
         target = QRect(0, 0, size.width(), size.height())
         target.moveCenter(frame.center())
-        tag = self.keyword and self.photo.tag(self.keyword)
-        painter.setOpacity(0.25 if tag and tag.state == TagState.REJECTED else 1)
+        painter.setOpacity(0.25 if self.keyword and self.keyword.state == TagState.REJECTED else 1)
         painter.drawPixmap(target, picture)
         painter.setOpacity(1)
 
@@ -123,7 +122,7 @@ class Cell:
             painter.drawPixmap(rect.topLeft(), chip)
         painter.setOpacity(1)
         area = QRect(_PAD, _chips_top(self.width), self.width - 2 * _PAD, _chip_height())
-        if hidden := len(self.photo.tags) - len(chips):
+        if hidden := len(self._tags()) - len(chips):
             area.moveTop(chips[-1][2].top())
             draw_text(painter, area, f"+{hidden}", colours.muted, SMALL, RIGHT)
         elif not chips and (cause := self.photo.problem or self.failure):
@@ -135,12 +134,14 @@ class Cell:
             nothing = QCoreApplication.translate("Cell", "No suggestions")
             draw_text(painter, area.adjusted(1, 0, 0, 0), nothing, colours.faint, SMALL)
 
+    def _tags(self) -> tuple[Tag, ...]:
+        if (first := self.keyword) is None:
+            return self.photo.tags
+        return (first, *(tag for tag in self.photo.tags if tag.path != first.path))
+
     def _chips(self) -> list[tuple[Tag, str, QRect]]:
         """As many as fit, with room left on the last row to say how many do not."""
-        tags, room = self.photo.tags, self.width - 2 * _PAD
-        first = self.photo.tag(self.keyword) if self.keyword else None
-        if first:
-            tags = (first, *(tag for tag in tags if tag is not first))
+        tags, first, room = self._tags(), self.keyword, self.width - 2 * _PAD
         chips, left, row = [], 0, 0
         for tag in tags:
             sure = f"  {wording.percent(tag.confidence)}" if tag is first and tag.confidence else ""

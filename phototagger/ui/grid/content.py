@@ -38,13 +38,14 @@ class Content(QObject):
         browser, photo = self._browser, self._desk.session.photos[key]
         thumbnail, is_cursor = self._thumbnails.get(photo.shot), key == browser.cursor
         rows = self._tagging.sheet.rows if is_cursor else ()
+        keyword = browser.view.keyword
         return Cell(
             photo,
             width,
             selected=key in browser.selection,
             is_cursor=is_cursor,
             digits=tuple((row.path, row.digit) for row in rows if row.digit),
-            keyword=browser.view.keyword,
+            keyword=browser.listing.tag(key, keyword) if keyword else None,
             frames=len(section.stacks.get(key, ())),
             is_closed=key in section.closed,
             failure=thumbnail.failure if thumbnail else None,

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
+from phototagger.domain.keywords import same_keyword
 from phototagger.ui import wording
 from phototagger.ui.browser import Browser
 from phototagger.ui.desk import Desk
@@ -154,12 +155,12 @@ class PhotoGrid(GridCanvas):
         if spot.use == Use.STACK:
             self._browser.toggle_stack(key)
             return
-        photo, keyword = self._desk.session.photos[key], self._browser.view.keyword
-        if (tag := photo.tag(spot.path)) is None:
+        listing, keyword = self._browser.listing, self._browser.view.keyword
+        if (tag := listing.tag(key, spot.path)) is None:
             return
         # In review by keyword, the candidates count as right until they are struck.
-        strikes |= bool(keyword and photo.tag(keyword) is tag) and tag.state == TagState.SUGGESTED
-        if strikes or tag.is_on:
+        is_reviewed = keyword is not None and same_keyword(keyword, tag.path)
+        if strikes or tag.is_on or (is_reviewed and tag.state == TagState.SUGGESTED):
             self._tagging.reject(spot.path, [key])
         else:
             self._tagging.accept(spot.path, [key])

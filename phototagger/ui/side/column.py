@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSplitter, QVBoxLayout, 
 from phototagger.ui import wording
 from phototagger.ui.browser import Browser
 from phototagger.ui.desk import Desk
-from phototagger.ui.parts import ElidedLabel, Slot
+from phototagger.ui.parts import ElidedLabel
 from phototagger.ui.photo_view import PhotoView
 from phototagger.ui.side.keyword_field import KeywordField
 from phototagger.ui.side.tag_list import TagList
@@ -20,7 +20,6 @@ class SideColumn(QSplitter):
     ) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self._browser = browser
-        self._tagging = tagging
         self.preview = PhotoView(desk, browser, thumbnails, zooms=False)
         self.title, self.details = ElidedLabel("title"), ElidedLabel("muted")
         self.field = KeywordField(browser, tagging)
@@ -31,17 +30,7 @@ class SideColumn(QSplitter):
         self.accept_button.clicked.connect(lambda: tagging.finish())
         self.why_button = QPushButton(self.tr("Why this tag?"))
         self.why_button.setCheckable(True)
-        self.why = Slot()
-        """Takes the place of the preview, and has the picture in it."""
-        self.why.hide()
-        self.why_button.toggled.connect(self._show_parts)
-        self._wants_preview = True
-        self._top = QWidget()
-        top = QVBoxLayout(self._top)
-        top.setContentsMargins(0, 0, 0, 0)
-        top.addWidget(self.preview)
-        top.addWidget(self.why)
-        self.addWidget(self._top)
+        self.addWidget(self.preview)
         self.addWidget(self._make_tags())
         self.setHandleWidth(1)
         self.setChildrenCollapsible(False)
@@ -51,17 +40,6 @@ class SideColumn(QSplitter):
         self.setMinimumWidth(270)
         tagging.sheet_changed.connect(self._describe)
         self._describe()
-
-    def show_preview(self, shown: bool) -> None:
-        """The large view makes it needless."""
-        self._wants_preview = shown
-        self._show_parts()
-
-    def _show_parts(self) -> None:
-        explains = self.why_button.isChecked()
-        self.why.setVisible(explains)
-        self.preview.setVisible(not explains)
-        self._top.setVisible(explains or self._wants_preview)
 
     def _make_tags(self) -> QWidget:
         above = QVBoxLayout()
@@ -103,6 +81,7 @@ class SideColumn(QSplitter):
                 photo.unexported and self.tr("not exported"),
                 frames > 1 and self.tr("burst of {0}").format(frames),
                 photo.taken and wording.moment(photo.taken),
+                photo.shot.path.parent.name,
             )
             title, details = photo.shot.path.name, "  ·  ".join(part for part in parts if part)
         self.title.set_text(title)

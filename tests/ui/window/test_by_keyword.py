@@ -49,6 +49,14 @@ def test_a_new_candidate_joins_at_the_end(reviewer):
     assert reviewer.shown == ["b", "a", "f"]
 
 
+def test_a_candidate_stays_one_when_the_model_changes_its_mind(reviewer):
+    reviewer.click_keyword("dog")
+    reviewer.suggest(a={"grass": 0.7}, e={"street": 0.9})
+    reviewer.click_at(reviewer.at_photo("e", Use.TAG, "dog"))
+    reviewer.keys(Key.Key_Return)
+    assert reviewer.having("dog") == ["a", "c"] and reviewer.having("dog", "rejected") == ["e"]
+
+
 def test_keywords_are_reached_from_the_keyboard(reviewer):
     visited = []
     for _ in range(2):
