@@ -8,7 +8,6 @@ a time, which PyTorch gets as one batch. A time is the median turn's CPU time.
 """
 
 import argparse
-import os
 import shutil
 import subprocess
 import tempfile
@@ -19,14 +18,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import platformdirs
 from PIL import Image
 from threadpoolctl import threadpool_limits
 
 from phototagger.domain.arrays import Floats, Pixels
 from phototagger.domain.progress import silent
-from phototagger.features.siglip import DIMENSIONS, EncoderStore, Part
+from phototagger.features.siglip import DIMENSIONS, Part
 from phototagger.features.siglip.checkpoint import GRID, REPOSITORY, REVISION, TEXT_LENGTH
+from phototagger.workflow.folders import Folders
+from phototagger.workflow.workspace import encoder_store
 
 ROOT = Path(__file__).resolve().parents[2]
 ALBUMS = ROOT.parent / "shared" / "data" / "albums"
@@ -120,8 +120,7 @@ class Reference:
 
 
 def pairs(folder: Path = ALBUMS) -> list[Pair]:
-    default = platformdirs.user_cache_path("phototagger", appauthor=False) / "encoders"
-    store = EncoderStore(Path(os.environ.get("PHOTOTAGGER_MODELS") or default))
+    store = encoder_store(Folders.from_environment())
     for part in Part:
         store.download(part, silent)
     image_encoder, text_encoder = store.image_encoder(1), store.text_encoder(1)

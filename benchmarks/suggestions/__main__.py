@@ -4,18 +4,18 @@ python -m benchmarks.suggestions [DATA]
 """
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
+from phototagger.resources.build_everyday import SOURCE
 
 from benchmarks.suggestions import protocols
 from benchmarks.suggestions.data import PhotoSet, data_folder, label_name, load, tag_labels
-from benchmarks.suggestions.protocols import MADE_UP, TAGS, Case, best, speaking
-from phototagger.domain.arrays import Bools
-from phototagger.domain.decision import Decision, State
+from benchmarks.suggestions.protocols import MADE_UP, TAGS, best, speaking
+from benchmarks.suggestions.tagging import review, tag, taught, varied
 from phototagger.domain.suggestion import MIXED
-from phototagger.models import Model, Request, Subject, Tagger, load_model
-from phototagger.models.scene_model import Embed, prompt
+from phototagger.models import Model, Request, Styles, Subject, Tagger, load_model
+from phototagger.models.scene_model import Embed, build_scene_model, prompt
+from phototagger.models.scene_text import read_scene_text
 from phototagger.workflow.catalog import find_model
 from phototagger.workflow.workspace import Workspace
 
@@ -40,22 +40,19 @@ def parts(model: Model, embed: Embed, sets: list[PhotoSet]) -> None:
     _heading(
         "Five tags a photo", "Corel-5k, image-wise F", "per-word F1", "washington, image-wise F"
     )
+    text = replace(read_scene_text(SOURCE), scenes=())
+    keywords_alone = build_scene_model(text, embed, Styles(), model.annotator.parameters)
+    bare = replace(model, annotator=keywords_alone)
     rows: dict[str, list[float]] = {}
     for photos in sets:
         spoken = speaking(model, photos.words, embed)
         texts = embed([prompt(word) for word in photos.words])
-        by_text = spoken.annotator.parameters.text_confidence
-        no_scenes = {name: by_text[name] for name in ("bias", "text", "share", "match")}
         variants = {
             "Plain zero-shot": best(photos.features[:, 0] @ texts.T),
-            "Without scenes": _tag(
-                Tagger(_varied(spoken, confidence=no_scenes, text_confidence={}, width=0)),
-                photos,
-                style=False,
-            ),
-            "Without style": _tag(Tagger(spoken), photos, style=False),
-            "Without beam search": _tag(Tagger(_varied(spoken, width=0)), photos),
-            "**everyday**": _tag(Tagger(spoken), photos),
+            "Without scenes": tag(Tagger(speaking(bare, photos.words, embed)), photos, style=False),
+            "Without style": tag(Tagger(spoken), photos, style=False),
+            "Without beam search": tag(Tagger(varied(spoken, width=0)), photos),
+            "**everyday**": tag(Tagger(spoken), photos),
         }
         for name, given in variants.items():
             scores = protocols.scores(given, photos.truth)
@@ -67,14 +64,12 @@ def parts(model: Model, embed: Embed, sets: list[PhotoSet]) -> None:
 def learning(model: Model, embed: Embed, train: PhotoSet, test: PhotoSet) -> None:
     random = np.random.default_rng(SEED)
     spoken = speaking(model, test.words, embed)
-    given = [_tag(Tagger(spoken), photos) for photos in (train, test)]
+    given = [tag(Tagger(spoken), photos) for photos in (train, test)]
     _heading("Corel-5k test, after", "Result")
     for each in (1, 5):
         tagger = Tagger(spoken)
-        for row in protocols.reviewed_rows(train, each, random):
-            judged = np.flatnonzero(train.truth[row] | given[0][row])
-            _teach(tagger, train, row, {train.words[w]: train.truth[row, w] for w in judged})
-        scores = protocols.scores(_tag(tagger, test), test.truth)
+        review(tagger, train, protocols.reviewed_rows(train, each, random), given[0])
+        scores = protocols.scores(tag(tagger, test), test.truth)
         result = f"image-wise F {100 * scores.photo_f:.1f}, per-word F1 {100 * scores.f1:.1f}"
         _row(f"{each} reviewed training photo{'s' * (each > 1)} a folder", result)
 
@@ -87,20 +82,20 @@ def learning(model: Model, embed: Embed, train: PhotoSet, test: PhotoSet) -> Non
     ):
         rates = []
         for case in subjects:
-            tagger = _taught(base, train, case, MADE_UP, yes=True)
-            shown = _tag(tagger, test, words=[MADE_UP], count=count)[:, 0]
+            tagger = taught(base, train, case, MADE_UP, yes=True)
+            shown = tag(tagger, test, words=[MADE_UP], count=count)[:, 0]
             rates.append([shown[test.truth[:, case.word] == has].mean() for has in (True, False)])
         reached, strayed = np.mean(rates, axis=0)
         _row(
-            f"A made-up keyword on three photos ({len({c.word for c in subjects})} subjects, {setting})",
-            f"on {reached:.1%} of the subject's photos and {strayed:.1%} of the rest",
+            f"A made-up keyword on three photos ({len(subjects)} subjects, {setting})",
+            f"on {reached:.1%} of the subject's photos and {strayed:.2%} of the rest",
         )
 
     for kind, words in (("wrong subject", subject_words), ("wrong word of any kind", True)):
         rates = []
         for case in protocols.mistake_cases(train, test, given, words, CASES, random):
-            tagger = _taught(spoken, train, case, test.words[case.word], yes=False)
-            stays, was = _tag(tagger, test)[:, case.word], given[1][:, case.word]
+            tagger = taught(spoken, train, case, test.words[case.word], yes=False)
+            stays, was = tag(tagger, test)[:, case.word], given[1][:, case.word]
             right = test.truth[:, case.word]
             similar = was & ~right & (test.folders == case.folder)
             rates.append((1 - stays[similar].mean(), stays[was & right].mean()))
@@ -121,11 +116,11 @@ def tag_calibration(model: Model, coco: PhotoSet) -> None:
     shown = Tagger(model).suggest(subjects, posterior, Request())
     on_objects, on_others = [], []
     for path, truth, tags in zip(coco.paths, coco.truth, shown, strict=True):
-        for tag in tags:
-            if tag.name in objects:
-                on_objects.append((tag.confidence, truth[objects[tag.name]]))
-            elif tag.name in judged.get(label_name(path), {}):
-                on_others.append((tag.confidence, judged[label_name(path)][tag.name]))
+        for one in tags:
+            if one.name in objects:
+                on_objects.append((one.confidence, truth[objects[one.name]]))
+            elif one.name in judged.get(label_name(path), {}):
+                on_others.append((one.confidence, judged[label_name(path)][one.name]))
     _heading("COCO test", "Suggestions", "Mean confidence", "Right", "Calibration error")
     for name, pairs in (("COCO's objects", on_objects), ("Other words, model-labelled", on_others)):
         _calibration_row(name, pairs)
@@ -151,57 +146,6 @@ def style_calibration(model: Model, corel: PhotoSet, coco: PhotoSet) -> None:
             pairs.append((guess.confidence, guess.name in draw.fair))
             unrelated += [guess.name == MIXED] * draw.source
         _calibration_row(f"{size:,}", pairs, f"{np.mean(unrelated):.0%}" if unrelated else "")
-
-
-_posteriors: dict[Path, np.ndarray] = {}
-
-
-def _posterior(model: Model, photos: PhotoSet, rows: np.ndarray) -> np.ndarray:
-    """A batch is known by its first photo. A keyword list hardly moves its style."""
-    if (first := photos.paths[rows[0]]) not in _posteriors:
-        _posteriors[first] = protocols.posterior_of(model, photos, rows)
-    return _posteriors[first]
-
-
-def _tag(
-    tagger: Tagger,
-    photos: PhotoSet,
-    *,
-    style: bool = True,
-    words: list[str] | None = None,
-    count: int | None = TAGS,
-) -> Bools:
-    words = words or photos.words
-    given = np.zeros((len(photos.paths), len(words)), bool)
-    mixed = tagger.model.annotator.styles.certain(MIXED)
-    for rows in photos.batches():
-        posterior = _posterior(tagger.model, photos, rows) if style else mixed
-        subjects = [Subject(photos.features[row]) for row in rows]
-        for row, tags in zip(
-            rows, tagger.suggest(subjects, posterior, Request(count=count)), strict=True
-        ):
-            given[row, [words.index(tag.name) for tag in tags if tag.name in words]] = True
-    return given
-
-
-def _teach(tagger: Tagger, photos: PhotoSet, row: int, judged: dict[str, bool]) -> None:
-    batch = np.flatnonzero(photos.folders == photos.folders[row])
-    style = tagger.model.annotator.styles.guesses(_posterior(tagger.model, photos, batch))[0].name
-    tagger.memory.place([row], tagger.model.signatures(photos.features[[row]]))
-    decisions = [Decision((word,), State.YES if yes else State.NO) for word, yes in judged.items()]
-    tagger.learn(row, decisions, style)
-
-
-def _taught(model: Model, photos: PhotoSet, case: Case, word: str, *, yes: bool) -> Tagger:
-    tagger = Tagger(model)
-    for row in case.examples:
-        _teach(tagger, photos, row, {word: yes})
-    return tagger
-
-
-def _varied(model: Model, **changes: object) -> Model:
-    parameters = replace(model.annotator.parameters, **changes)
-    return replace(model, annotator=replace(model.annotator, parameters=parameters))
 
 
 def _calibration_row(name: str, pairs: list[tuple[float, bool]], *more: str) -> None:

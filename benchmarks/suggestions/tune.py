@@ -8,6 +8,7 @@ It prints values for resources/everyday/model.toml, and for `Learning` in models
 from dataclasses import asdict, replace
 
 import numpy as np
+from phototagger.resources.build_everyday import SOURCE, build, read_recipe
 from scipy.optimize import minimize
 
 from benchmarks.suggestions import protocols
@@ -18,7 +19,6 @@ from phototagger.models import Styles, confidence
 from phototagger.models.relevance import RelevanceModel
 from phototagger.models.scene_model import Embed, build_scene_model
 from phototagger.models.scene_text import read_scene_text
-from phototagger.resources.build_everyday import SOURCE, build, read_recipe
 from phototagger.workflow.workspace import Workspace
 
 _IN_CONTENTION = -2.5
@@ -26,7 +26,7 @@ _IN_CONTENTION = -2.5
 _FEWEST_JUDGED = 30
 _NEUTRAL = "Buildings"
 """The category that the others' biases are measured from."""
-_ROUNDS = 3
+_ROUNDS = 2
 _RARER = 1.0
 """A user's own word is rarer than COCO's objects, by a guess of this much in log odds."""
 _MOST_WEIGHT = 6.0
@@ -43,7 +43,7 @@ def main() -> None:
         learning = tune_learning(replace(model, annotator=annotator), corel, embed)
     parameters = asdict(annotator.parameters)
     _print("styles", {k: v for k, v in asdict(annotator.styles).items() if k != "names"})
-    _print("parameters", {name: parameters[name] for name in ("style_leak", "rivalry")})
+    _print("parameters", {"style_leak": parameters["style_leak"]})
     for name in ("confidence", "text_confidence", "category_bias"):
         _print(f"parameters.{name}", parameters[name])
     _print("Learning", asdict(learning))
@@ -58,7 +58,7 @@ def tune_confidence(
     objects = {
         c: word for c, word in found if word is not None and not vocabulary[word].is_category
     }
-    # What a word's rivals take from it depends on the weights, so those are fitted in rounds.
+    # Which pairs are in contention, and which categories are doubted, depends on the weights.
     for _ in range(_ROUNDS):
         batches = [_examples(model, coco, objects)]
         batches += [_examples(model, corel.part(rows), {}) for rows in corel.batches()]
@@ -74,7 +74,6 @@ def tune_confidence(
         weights = confidence.fit(columns | flags, right)
         parameters = replace(
             model.parameters,
-            rivalry=weights.pop("rivalry"),
             category_bias={name: weights.pop(name) for name in flags},
             confidence=weights,
         )
@@ -91,8 +90,7 @@ def _examples(
     posterior, judged = model.styles.posterior(total, len(batch.paths)), tag_labels()
     if not objects:
         batch = batch.part(np.flatnonzero([label_name(path) in judged for path in batch.paths]))
-    unrivalled = replace(model, parameters=replace(model.parameters, rivalry=0.0))
-    logits = np.array([e.logits for e in unrivalled.weigh(batch.features, posterior)])
+    logits = np.array([e.logits for e in model.weigh(batch.features, posterior)])
     pairs = [
         (row, model.vocabulary.find((name,)), right)
         for row, path in enumerate(batch.paths)
@@ -105,7 +103,6 @@ def _examples(
     every_doubt = dict.fromkeys(model.guards.categories, -1.0)
     columns = {
         **model.signals(batch.features, posterior)[0],
-        "rivalry": model.rivals.shortfalls(logits),
         "category": np.array([keyword.path[0] for keyword in model.vocabulary]),
         "unvouched": -model.guards.biases(every_doubt, model.expected(posterior)),
     }

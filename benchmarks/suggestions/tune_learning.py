@@ -15,7 +15,8 @@ from phototagger.models import Model
 from phototagger.models.memory import Learning
 from phototagger.models.scene_model import Embed
 
-_FIXED = ("reach",)
+_FIXED = ("reach", "yes_gain", "half_raised")
+"""The last two were chosen on the same rows with beam search, which larger gains upset."""
 
 
 class _Trial:
@@ -38,7 +39,11 @@ class _Trial:
         self.reviewed = [protocols.reviewed_rows(teaching, each, random) for each in (1, 5)]
         words = protocols.subject_words(model, corel.words)
         self.subjects = protocols.subject_cases(teaching, scored, words, 80, random)
-        self.mistakes = protocols.mistake_cases(teaching, scored, self.given, words, 80, random)
+        self.mistakes = [
+            case
+            for kind in (words, True)
+            for case in protocols.mistake_cases(teaching, scored, self.given, kind, 50, random)
+        ]
 
     def figures(self, learning: Learning) -> dict[str, float]:
         truth, figures = self.scored.truth, {}
@@ -82,7 +87,7 @@ def tune_learning(model: Model, corel: PhotoSet, embed: Embed) -> Learning:
         shortfalls = (
             0.9 - f["reached"],
             8 * (f["strayed"] - 0.017),
-            (0.82 - f["gone"]) / 6,
+            (0.82 - f["gone"]) / 3,
             (0.96 - f["kept"]) / 3,
         )
         quality = f["five_photo"] + f["five_word"] + (f["one_photo"] + f["one_word"]) / 2
@@ -91,7 +96,7 @@ def tune_learning(model: Model, corel: PhotoSet, embed: Embed) -> Learning:
     simplex = np.vstack(
         [np.zeros(len(start)), np.diag([0.08 if "midpoint" in name else 0.4 for name in start])]
     )
-    options = {"initial_simplex": simplex, "maxfev": 400}
+    options = {"initial_simplex": simplex, "maxfev": 250}
     learning = candidate(minimize(loss, simplex[0], method="Nelder-Mead", options=options).x)
     print(
         "On train rows:", {name: round(float(v), 3) for name, v in trial.figures(learning).items()}

@@ -96,6 +96,10 @@ def is_filed_as_name(path: KeywordPath) -> bool:
     return len(path) > 1 and fold(path[0]) in _HEADINGS_OF_NAMES
 
 
+def is_filed_as_person(path: KeywordPath) -> bool:
+    return len(path) > 1 and _HEADINGS_OF_NAMES.get(fold(path[0])) == "people"
+
+
 def _above(path: KeywordPath, indices: Mapping[str, int]) -> list[int]:
     keys = (path_key(path[:depth]) for depth in range(1, len(path)))
     return [indices[key] for key in keys if key in indices]

@@ -11,7 +11,7 @@ from phototagger.models.lexicon import Lexicon
 
 _NEVER = -12.0
 _PRIMATES = {"monkey", "ape", "gorilla", "chimpanzee", "orangutan", "baboon", "gibbon", "lemur"}
-_LANDMARK_SHARE = 0.2
+_LANDMARK_SHARE = 0.3
 _USUAL = 0.15
 """The share of a style's scenes in which a word has to be for the style to vouch for it."""
 
@@ -47,7 +47,8 @@ class Guards:
             if name in self.categories:
                 biases[self.categories[name]] = bias
         borne_out = np.minimum(expected / _USUAL, 1).astype(np.float32)
-        return biases - np.minimum(biases, 0) * borne_out
+        biases -= np.minimum(biases, 0) * borne_out
+        return biases
 
     def apply(self, logits: Floats, log_shares: Floats, neighbours: Ints, weights: Doubles) -> None:
         """Lower (n, V) logits in place."""

@@ -19,19 +19,19 @@ class Learning:
 
     reach: float = 0.2
     """The similarity below which a photo has no vote."""
-    yes_midpoint: float = 0.642
+    yes_midpoint: float = 0.634
     """The similarity at which a vote for a word has weight one."""
-    no_midpoint: float = 0.625
-    bandwidth: float = 0.088
+    no_midpoint: float = 0.611
+    bandwidth: float = 0.089
     """The step in similarity that multiplies a vote's weight by e."""
-    yes_gain: float = 1.699
-    no_gain: float = 0.891
-    half_raised: float = 0.844
+    yes_gain: float = 1.8
+    no_gain: float = 1.312
+    half_raised: float = 2.5
     """Votes for a word that the model doubts raise it towards even odds: this weight, half way."""
-    alone_gain: float = 3.774
-    alone_bias: float = 2.167
+    alone_gain: float = 4.051
+    alone_bias: float = 3.152
     """With `alone_gain`, the log odds of a word that no scene has, from the votes alone."""
-    other_style: float = 0.339
+    other_style: float = 0.358
     """The weight of a vote from a batch of another style."""
 
     def weights(self, similarities: Doubles, fits: Doubles) -> tuple[Doubles, Doubles]:

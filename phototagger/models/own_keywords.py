@@ -98,8 +98,8 @@ def _also_called(keyword: Keyword, known: Vocabulary, match: int | None) -> Keyw
 
 def _same_meaning(new: Floats, known: Floats) -> list[int | None]:
     centre = known.mean(axis=0)
-    rivals = unit(known - centre)
-    similarities = (rivals @ vector for vector in unit(new - centre))
+    words = unit(known - centre)
+    similarities = (words @ vector for vector in unit(new - centre))
     return [int(row.argmax()) if row.max() >= _SAME_MEANING else None for row in similarities]
 
 

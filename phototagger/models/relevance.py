@@ -16,7 +16,6 @@ from phototagger.models.annotator import Arrays, Choice, Evidence
 from phototagger.models.exemplars import NO_STYLE, Exemplars
 from phototagger.models.guards import Guards
 from phototagger.models.lexicon import Lexicon
-from phototagger.models.rivals import Rivals
 from phototagger.models.scaling import Scaling, unit
 from phototagger.models.style import Styles
 
@@ -43,6 +42,9 @@ class Parameters:
     strong features eq. 2 copies one neighbour's tags, and that smoothing stops it."""
     smoothing: float = 0.8
     """λ."""
+    sharpness: float = 1.0
+    """m(w) is the confidence to this power. I(w) favours rare words, and above 1 a rare word has
+    to be more nearly as sure as a common one to take its place."""
     rarity: float = 0.0
     """m(w) is weighted by the word's frequency to the power of minus this."""
     width: int = 5
@@ -61,8 +63,6 @@ class Parameters:
     """The same for a user's word that the model knows by its text alone."""
     category_bias: dict[str, float] = field(default_factory=dict)
     """Added to the log odds of the words of a category. See `Guards.biases`."""
-    rivalry: float = 0.0
-    """The weight of `Rivals.shortfalls`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,15 +98,13 @@ class RelevanceModel:
         """Tuning passes `likelihoods` that it has already."""
         signals, support, neighbours, weights = self.signals(features, posterior, likelihoods)
         logits = confidence.logits(signals, self.parameters.confidence)
-        if new := list(self.lexicon.new_words):
+        if self.parameters.text_confidence and (new := list(self.lexicon.new_words)):
             own = {name: s if s.shape[1] == 1 else s[:, new] for name, s in signals.items()}
             by_text = confidence.logits(own, self.parameters.text_confidence)
             logits[:, new] = np.maximum(logits[:, new], by_text)
         if self.guards:
             logits += self.guards.biases(self.parameters.category_bias, self.expected(posterior))
             self.guards.apply(logits, signals["share"], neighbours, weights)
-        if self.parameters.rivalry and self.rivals:
-            logits += self.parameters.rivalry * self.rivals.shortfalls(logits)
         return [Evidence(*row) for row in zip(logits, support, neighbours, weights, strict=True)]
 
     def signals(
@@ -143,8 +141,9 @@ class RelevanceModel:
         if mu is None:
             shared = np.full(len(evidence.sources), self.parameters.smoothing)
             own = 1 - shared
-            # m(w) is scaled so that each word alone is as likely as its confidence says. The
+            # m(w) is scaled so that each word alone is as likely as `sureness` says. The
             # neighbours then add what the confidences lack: which words go together.
+            sureness = sureness**self.parameters.sharpness
             base = sureness.copy()
             base[:known] -= own[0] * evidence.support
             base = np.clip(base / shared[0], 0.05 * sureness, 1.0)
@@ -234,12 +233,6 @@ class RelevanceModel:
         return np.asarray(self.exemplars.own_prior(posterior) @ self.lexicon.matrix)
 
     @cached_property
-    def rivals(self) -> Rivals | None:
-        if self.guards is None or self.lexicon.vectors is None:
-            return None
-        return Rivals(self.lexicon, self.lexicon.vectors, self.guards.categories.values())
-
-    @cached_property
     def _contrasts(self) -> Floats:
         """For each word, the direction that tells its scenes from all others, by ridge regression.
 
@@ -252,7 +245,8 @@ class RelevanceModel:
         return unit((self.lexicon.matrix.T @ centred) @ whitening)
 
     def _text_signals(self, embeddings: Floats, vectors: Floats) -> dict[str, Floats]:
-        """The raw similarity to each word's text, and log q(w|f)."""
+        """The raw similarity to each word's text, log q(w|f), and √q, which rewards the few words
+        that stand out."""
         sharpness = np.float32(1 / self.parameters.text_temperature)
         similarity = embeddings @ vectors.T
         others = (
@@ -261,7 +255,7 @@ class RelevanceModel:
         best = others.max(axis=1, keepdims=True)
         total = np.exp((others - best) * sharpness).sum(axis=1, keepdims=True)
         share = np.minimum((similarity - best) * sharpness - np.log(total), 0)
-        return {"text": similarity, "share": share}
+        return {"text": similarity, "share": share, "peak": np.exp(share / 2)}
 
     def _by_marginals(self, evidence: Evidence, choice: Choice) -> Choice:
         """The plain CRM ranks words by P(w|f) of eq. 1 and 2, not by their confidence."""

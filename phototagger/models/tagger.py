@@ -18,12 +18,14 @@ from phototagger.models.words import Words
 MOST_TAGS = 10
 _UNKNOWN_WORD = -9.0
 """The log odds of a word that only the user's photos know, before they vote."""
+_NAME_DOUBT, _SUREST_NAME = 2.5, 0.7
+"""The encoder tells no faces apart, so a name needs a closer likeness, and is never sure."""
 _BLANK = 0.01
 """What is left of any confidence on a blank frame."""
 _CONTENDERS = 0.8
 """The search may trade a word for one that fits the set better, down to this share of the
 threshold."""
-_SPECIFIC = 0.6
+_SPECIFIC = 0.75
 """A word gives way to a kind of it that has at least this share of its confidence."""
 _VOTED_DOWN = 0.25
 _VOTES_SHOWN = 6
@@ -150,6 +152,8 @@ class Tagger:
         logits = np.full(len(self.words), _UNKNOWN_WORD)
         logits[: len(evidence.logits)] = evidence.logits
         self.memory.vote(logits, self.words.is_new, voters, posterior)
+        if people := self.words.people:
+            logits[people] = np.minimum(logits[people] - _NAME_DOUBT, _SUREST_NAME)
         return sigmoid(logits) * _BLANK if subject.is_blank else sigmoid(logits)
 
     def _choice(

@@ -8,7 +8,7 @@ import numpy as np
 from phototagger.domain.arrays import Bools
 from phototagger.domain.keywords import Keyword, KeywordPath, fold, path_key
 from phototagger.domain.suggestion import Suggestion
-from phototagger.domain.vocabulary import Vocabulary
+from phototagger.domain.vocabulary import Vocabulary, is_filed_as_person
 from phototagger.kernels import Sparse
 from phototagger.models.model import Model
 
@@ -39,6 +39,8 @@ class Words:
         self._renamed: dict[int, KeywordPath] = {}
         self.is_new: Bools = np.isin(np.arange(len(self._known)), model.new_words)
         """Whether each word is the user's alone."""
+        self.people = [w for w in model.new_words if is_filed_as_person(self._known[w].path)]
+        """Those of them that are people's names."""
         self._known_relations = Relations(self._known)
         self._relations: Relations | None = self._known_relations
 
@@ -65,6 +67,8 @@ class Words:
         """The index of a keyword, which is made a word if need be and if the model allows it."""
         if self.find(path) is None and not self._model.is_closed:
             self._indices[path_key(path)] = len(self)
+            if is_filed_as_person(path):
+                self.people.append(len(self))
             self._own.append(path)
             self.is_new = np.append(self.is_new, True)
             self._relations = None

@@ -17,8 +17,8 @@ Name = TypeVar("Name")
 
 _BLOCK = 2048
 # Similarities of a text to the photos that it describes lie within a narrow band below the best.
-_LEAST_MATCH = 0.06
-_BELOW_BEST = 0.045
+_LEAST_MATCH = 0.075
+_BELOW_BEST = 0.05
 _LEAST_LIKENESS = 0.4
 
 

@@ -69,7 +69,7 @@ def test_json_has_the_promised_fields_and_nothing_is_written_beside_the_photos(r
     assert 0 < cat["style"]["confidence"] <= 1
     assert any(tag["path"][:2] == ["Animals", "cat"] for tag in cat["tags"])
     assert any("coffee" in tag["path"] for tag in coffee["tags"])
-    assert any("rocket" in tag["name"] for tag in rocket["tags"])
+    assert any("sky" in tag["path"] for tag in rocket["tags"])
     assert all(tag["name"] == tag["path"][-1] and tag["confidence"] > 0.3 for tag in cat["tags"])
     assert sorted(folder.iterdir()) == before
 

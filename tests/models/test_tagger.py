@@ -87,6 +87,12 @@ def test_a_new_keyword_spreads_to_similar_photos_only(tagger):
     assert "Pets|Rex" not in suggest(tagger, "bride cake")
 
 
+def test_a_persons_name_is_never_sure(tagger):
+    teach(tagger, 1, "bride", yes=["People|Jane", "Our wedding"])
+    tags = suggest(tagger, "bride")
+    assert tags["People|Jane"] < 0.7 < tags["Our wedding"]
+
+
 def test_a_photo_does_not_vote_on_itself(tagger):
     teach(tagger, 1, "dog grass", yes=["Rex"])
     assert "Rex" not in suggest(tagger, "dog grass", photo_id=1)

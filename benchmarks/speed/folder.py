@@ -1,0 +1,70 @@
+"""A folder of 24 MP JPEGs, from the start of the process to its last suggestion, by the clock."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import psutil
+from PIL import Image
+
+from phototagger.features.siglip.checkpoint import REPOSITORY, REVISION
+
+PHOTOS = 100
+_SIZE = (6000, 4000)
+_GRAIN = 9
+"""Enlarged photos are smooth. Grain gives them the size of a camera's files, and their cost."""
+_SAMPLE_SECONDS = 0.2
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    seconds: float
+    megabytes: float
+    """The peak of the resident memory of the process and all its children, summed."""
+
+
+def make_photos(albums: Path, folder: Path) -> None:
+    """Distinct real pictures, enlarged. They are kept for the next run."""
+    folder.mkdir(parents=True, exist_ok=True)
+    grain = np.random.default_rng(0).integers(0, _GRAIN, (*_SIZE[::-1], 1), np.uint8)
+    for number, source in enumerate(sorted(albums.rglob("*.jpg"))[:PHOTOS]):
+        if not (target := folder / f"{number:03}.jpg").exists():
+            pixels = np.asarray(Image.open(source).convert("RGB").resize(_SIZE))
+            Image.fromarray(np.minimum(pixels, 255 - _GRAIN) + grain).save(target, quality=94)
+
+
+def ours(folder: Path, cores: list[int]) -> Run:
+    with tempfile.TemporaryDirectory() as home:
+        command = [sys.executable, "-m", "phototagger", "suggest", "--json", str(folder)]
+        return _run(command, cores, PHOTOTAGGER_HOME=home)
+
+
+def usual(folder: Path, cores: list[int]) -> Run:
+    script = Path(__file__).with_name("usual_script.py")
+    arguments = (script, folder, REPOSITORY, REVISION, len(cores))
+    return _run([sys.executable, *map(str, arguments)], cores)
+
+
+def _run(command: list[str], cores: list[int], **variables: str) -> Run:
+    peak = 0
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        process = psutil.Popen(command, stdout=output, env=os.environ | variables)
+        process.cpu_affinity(cores)
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            with suppress(psutil.TimeoutExpired, subprocess.TimeoutExpired):
+                process.wait(_SAMPLE_SECONDS)
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        if process.returncode or len(output.readlines()) != PHOTOS:
+            raise SystemExit(f"{command} did not tag every photo.")
+    return Run(seconds, peak / 1e6)
