@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from threadpoolctl import threadpool_limits
 
 from phototagger.domain.keywords import KeywordPath, format_path, parse_path
 from phototagger.ui import dialogs
@@ -75,7 +76,8 @@ class Commands(QObject):
         offline = self._loader.offline
         dialog = dialogs.TrainDialog(self._desk.workspace, self._window, offline=offline)
         dialog.trained.connect(self._loader.load)
-        dialog.ask()
+        with threadpool_limits(self._desk.workspace.threads, "blas"):
+            dialog.ask()
         self._loader.changed.emit()
 
     def keywords(self) -> None:

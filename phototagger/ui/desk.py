@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
 
 from phototagger.domain.errors import PhototaggerError
 from phototagger.domain.photo import Shot
+from phototagger.ui.smoothness import release_frozen
 from phototagger.workflow.arranging import Arranging
 from phototagger.workflow.backlog import Backlog
 from phototagger.workflow.engine import Engine
@@ -76,6 +77,7 @@ class Desk(QObject):
             self.pipeline.stop()
             self._begin()
             self.cleared.emit()
+            release_frozen()
         self.add(paths)
 
     def add(self, paths: Sequence[Path]) -> None:

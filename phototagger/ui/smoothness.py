@@ -1,8 +1,11 @@
-"""Keeping the window's thread from waiting on Python itself."""
+"""Keeping the window's thread from waiting on Python itself, or on numpy."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from threadpoolctl import threadpool_limits
 
 # Many of Qt's calls let go of the GIL, and each then waits this long to get it back from a busy
 # thread. Python's own 5 ms add up to a visible stall within one frame.
@@ -13,7 +16,24 @@ _SWITCH_SECONDS = 0.0005
 def favour_the_window() -> Iterator[None]:
     interval = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.callbacks.append(_freeze_survivors)
     try:
-        yield
+        # BLAS threads spin between the model's many small products, on cores that others need.
+        with threadpool_limits(1, "blas"):
+            yield
     finally:
+        gc.callbacks.remove(_freeze_survivors)
+        release_frozen()
         sys.setswitchinterval(interval)
+
+
+def release_frozen() -> None:
+    """Let the collector look at everything again, as when the open photos are put away."""
+    gc.unfreeze()
+
+
+def _freeze_survivors(phase: str, info: dict[str, int]) -> None:
+    """A full collection stops every thread while it walks the million objects of 50,000 photos.
+    With its survivors set aside, the next one walks only what is new."""
+    if phase == "stop" and info["generation"] == 2:
+        gc.freeze()
