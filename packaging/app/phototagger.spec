@@ -20,7 +20,8 @@ ICON = None if sys.platform == "linux" else str(PREPARED / "icon.png")
 
 analysis = Analysis(
     [str(HERE / "launcher.py")],
-    hiddenimports=collect_submodules("phototagger.cli"),
+    # These are imported by name.
+    hiddenimports=[*collect_submodules("phototagger.cli"), "phototagger.resources"],
     datas=[
         *collect_data_files("phototagger.resources", includes=["*.ptmodel", "icons/*"]),
         *copy_metadata("phototagger"),

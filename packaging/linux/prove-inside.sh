@@ -3,8 +3,7 @@
 set -eu
 cd
 fail() { echo "FAILED: $*" >&2; exit 1; }
-keywords() { exiftool -q -s3 -sep '
-' -XMP-dc:Subject -ext xmp "My Photos"; }
+keywords() { exiftool -q -s3 -sep '|' -XMP-dc:Subject -ext xmp "My Photos" | tr '|' '\n'; }
 screenshot() { xwdtopnm -quiet Xvfb_screen0 | pnmtopng -quiet >"proof/$1.png"; }
 
 wait_until_idle() {
