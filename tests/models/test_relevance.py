@@ -1,9 +1,13 @@
 import numpy as np
 import pytest
 
+from phototagger.domain.keyword_list import parse_keyword_list
 from phototagger.domain.suggestion import MIXED
-from phototagger.kernels import RegionBank, log_likelihoods, set_probability
+from phototagger.domain.vocabulary import Vocabulary
+from phototagger.kernels import RegionBank, Sparse, log_likelihoods, set_probability
 from phototagger.models import Styles, confidence
+from phototagger.models.guards import Guards
+from phototagger.models.lexicon import Lexicon
 from tests.models import planted
 
 
@@ -85,6 +89,14 @@ def test_a_doubted_category_is_lifted_where_the_style_bears_it_out():
         for style in (MIXED, "Wedding")
     ]
     assert shifts == pytest.approx([-2, 0], abs=1e-4)
+
+
+def test_only_one_kind_of_cake_stays_likely():
+    words = Vocabulary(parse_keyword_list("[Food]\n\tcake\n\t\tcheesecake\n\t\tcarrot cake"))
+    guards = Guards.of(Lexicon(words, Sparse.from_rows([[1]])))
+    logits = np.array([[0, 3, 3, 1]], np.float32)
+    guards.apply(logits, np.zeros_like(logits), np.zeros((1, 1), np.int32), np.ones((1, 1)))
+    assert logits.tolist() == [[0, 3, 3, -1]]
 
 
 def test_a_person_is_never_a_primate_however_well_the_word_fits():
