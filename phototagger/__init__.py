@@ -18,3 +18,7 @@ def __getattr__(name: str) -> Any:
     from phototagger.workflow import api
 
     return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from phototagger.domain.errors import PhototaggerError
 
@@ -148,7 +149,10 @@ def storage_error(path: Path, error: sqlite3.Error) -> StorageError:
 
 
 def read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS)
+    # SQLite takes no host in a URI, so that of a Windows network path goes into the path.
+    _, host, name, _, _ = urlsplit(path.absolute().as_uri())
+    uri = f"file://{'//' + host if host else ''}{name}?mode=ro"
+    return sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS)
 
 
 def companions(path: Path) -> list[Path]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from phototagger.domain.keywords import format_path
 from phototagger.domain.progress import Progress, silent
 from phototagger.domain.suggestion import StyleGuess, Suggestion
@@ -59,7 +61,9 @@ def read_photos(
     if engine:
         pipeline.use(engine)
     pipeline.add(paths)
-    pipeline.run(progress)
+    # BLAS threads spin between products, on cores that the encoder needs.
+    with threadpool_limits(1, "blas"):
+        pipeline.run(progress)
     return pipeline
 
 
