@@ -85,6 +85,12 @@ def test_only_the_full_variant_gives_each_style_its_own_tags():
     assert own.tags[0][:, beach].sum(axis=1) == pytest.approx(1)
 
 
+def test_a_style_does_not_lend_its_looks_to_a_shared_topic_that_it_never_uses():
+    annotator = learn_topics(synthetic.examples("counts"), Options(StyleUse.APPEARANCE)).model(0.01)
+    (evidence,) = annotator.weigh(subject("barn").features[None], annotator.styles.certain("Farm"))
+    assert evidence.support[annotator.vocabulary.find(("barn",))] > 0.8
+
+
 def test_a_batch_settles_a_photo_that_could_be_either(model):
     annotator, torn = model.annotator, subject("sea", "cow")
     for company, expected in (("sand", "sea"), ("hay", "cow")):

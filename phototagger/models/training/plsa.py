@@ -51,9 +51,10 @@ def learn_topics(examples: Examples, options: Options, progress: Progress = sile
         progress("Learning each style's topics", done, len(groups))
         if options.styles == StyleUse.APPEARANCE:
             own, own_tags = mixtures[rows], shared_tags
+            looks.append(_blur_unused(_learn_looks(counts[rows], own, silent), own))
         else:
             own, own_tags = _learn_tags(words[rows].astype(np.float32), count, silent)
-        looks.append(_learn_looks(counts[rows], own, silent))
+            looks.append(_learn_looks(counts[rows], own, silent))
         tags.append(own_tags)
     usual = normalised(counts.sum(axis=0) + 1)
     return Topics(examples, np.array([*looks, background]), np.array([*tags, shared_tags]), usual)
@@ -81,6 +82,14 @@ def _learn_looks(counts: Floats, mixtures: Floats, progress: Progress) -> Floats
         progress("Learning what the topics look like", done, _LOOK_STEPS)
         _, topics = em_step(counts, mixtures, topics, hold_mixtures=True)
     return topics
+
+
+def _blur_unused(looks: Floats, mixtures: Floats) -> Floats:
+    """Not in the paper. Eq. 7 fits even a topic that a style never uses to that style's photos,
+    and folding-in then picks it as readily as any other. So a topic is made more even the less
+    the style uses it."""
+    use = mixtures.mean(axis=0)[:, None] * len(looks)
+    return normalised(use * looks + 1 / looks.shape[1])
 
 
 def tune_plsa(validation: Validation, options: Options, progress: Progress = silent) -> Tuned:
