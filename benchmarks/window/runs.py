@@ -12,6 +12,8 @@ FRAME_MS = 16
 SCROLL_PIXELS = 60
 JUMP_EVERY = 120
 """Frames between two drags of the scroll bar to some other place."""
+UNSEEN_PIXELS = 4000
+"""The end of the page stays out of sight, to test afterwards that it can jump the queue."""
 ENCODED_WHILE_SCROLLING = 50
 
 
@@ -46,8 +48,8 @@ def scroll(window, scratch, started):
 
     def frame():
         ticks.append(time.perf_counter())
-        is_jump = len(ticks) % JUMP_EVERY == 0
-        bar.setValue(jumps.randint(0, bar.maximum()) if is_jump else bar.value() + SCROLL_PIXELS)
+        step = jumps.randint(0, bar.maximum()) if len(ticks) % JUMP_EVERY == 0 else SCROLL_PIXELS
+        bar.setValue((bar.value() + step) % max(bar.maximum() - UNSEEN_PIXELS, 1))
 
     def new_photos():
         return [photo for photo in photos[-1000:] if photo.shot.path.name.startswith("NEW")]

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from threadpoolctl import threadpool_limits
 
-from phototagger.domain.keywords import KeywordPath, format_path, parse_path
+from phototagger.domain.keywords import KeywordPath, format_path, parse_path, path_key
 from phototagger.ui import dialogs
 from phototagger.ui.browser import Browser
 from phototagger.ui.desk import Desk
@@ -17,6 +17,7 @@ from phototagger.ui.remembered import Remembered
 from phototagger.ui.style_chooser import StyleChooser
 from phototagger.ui.theme import apply_theme
 from phototagger.workflow.session import Batch
+from phototagger.workflow.tally import Count
 
 
 class Commands(QObject):
@@ -118,7 +119,8 @@ class Commands(QObject):
         )
         prompt = KeywordPrompt(self._window, title, hint, self.tr("Rename"), parse_path)
         new = prompt.answer(format_path(path))
-        is_done = new and self._desk.perform(lambda: self._desk.review.rename(path, new))
+        count = self._desk.tally.all.keywords.get(path_key(path), Count(path)).on
+        is_done = new and self._desk.perform(lambda: self._desk.review.rename(path, new), count)
         if is_done and self._browser.view.keyword == path:
             self._browser.change_view(keyword=new)
 

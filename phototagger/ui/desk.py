@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
 
 from phototagger.domain.errors import PhototaggerError
 from phototagger.domain.photo import Shot
+from phototagger.ui.saving import save_in_background
 from phototagger.ui.smoothness import release_frozen
 from phototagger.workflow.arranging import Arranging
 from phototagger.workflow.backlog import Backlog
@@ -18,6 +19,7 @@ from phototagger.workflow.session import Changes, Session
 from phototagger.workflow.tally import Tally
 from phototagger.workflow.workspace import Workspace
 
+MOST_SAVED_AT_ONCE = 1500
 _COALESCE_MS = 40
 # More changes than this are handed out in turns, between which the window can paint.
 _PHOTOS_A_TURN = 250
@@ -96,10 +98,13 @@ class Desk(QObject):
         if not self.engine and (key := self.session.key_at(shot.path)) is not None:
             self.session.update({key: {"problem": cause}})
 
-    def perform(self, action: Callable[[], object]) -> bool:
+    def perform(self, action: Callable[[], object], photos: int = 1) -> bool:
         """Make a change of the user's and show it at once. Says whether it could be saved."""
         try:
-            action()
+            if photos > MOST_SAVED_AT_ONCE:
+                save_in_background(action, photos)
+            else:
+                action()
         except PhototaggerError as error:
             self.refused.emit(str(error))
             return False

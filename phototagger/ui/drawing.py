@@ -58,7 +58,7 @@ def look(state: TagState | None, colours: Colours) -> Look:
         case TagState.SUGGESTED:
             return Look("ring", colours.text, fill=_WASH)
         case TagState.ACCEPTED:
-            return Look("check", WHITE, fill=colours.accent)
+            return Look("check", colours.text, fill=f"#59{colours.accent[1:]}", edge=colours.accent)
         case TagState.EXISTING:
             return Look("tag", colours.text, edge=colours.faint)
         case TagState.REJECTED:

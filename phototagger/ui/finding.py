@@ -21,6 +21,8 @@ _MOST_EXAMPLES = 50
 
 class Finding(QObject):
     said = Signal(str)
+    left = Signal()
+    """The results of a search by text are no longer shown."""
     wanted = Signal()
     """The user wants to type a search."""
 
@@ -33,12 +35,14 @@ class Finding(QObject):
         self._latest = Latest(self)
         # An answer that comes after the user has turned to something else is not wanted.
         browser.view_changed.connect(self._latest.cancel)
+        browser.view_changed.connect(self._note_view)
+        self._query: str | None = None
 
     def search(self, text: str) -> None:
         if text.strip():
-            query = self.tr("Photos of “{0}”").format(text.strip())
-            self._run(query, partial(search_session, self._desk.session, text))
-        else:
+            self._query = self.tr("Photos of “{0}”").format(text.strip())
+            self._run(self._query, partial(search_session, self._desk.session, text))
+        elif self._browser.view.results is not None:
             self._browser.change_view(results=None)
 
     def more_like_this(self) -> None:
@@ -47,6 +51,12 @@ class Finding(QObject):
             name = photo.shot.path.name if len(keys) == 1 else wording.photos(len(keys))
             work = partial(more_like, self._desk.session, engine, sorted(keys)[:_MOST_EXAMPLES])
             self._run(self.tr("More like {0}").format(name), work)
+
+    def _note_view(self) -> None:
+        view = self._browser.view
+        if self._query and (view.results is None or view.query != self._query):
+            self._query = None
+            self.left.emit()
 
     def _run(self, query: str, work: Callable[[], Found]) -> None:
         def show(found: Found) -> None:

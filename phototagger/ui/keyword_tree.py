@@ -50,6 +50,9 @@ class KeywordTree(QWidget):
         self.field = text_field(self.tr("Find a keyword"), "filter")
         self.field.textChanged.connect(self._filter)
         self.field.returnPressed.connect(self._choose_first)
+        # PySide cannot tell when an item that Qt made is deleted, and would hand out its wrapper
+        # for whatever takes its address. So neither `headerItem` nor `invisibleRootItem` is used.
+        self._titles = QTreeWidgetItem([self.tr("Keywords"), self.tr("To do"), self.tr("On")])
         self.tree = self._make_tree()
         self._later = QTimer(self, singleShot=True)
         self._later.timeout.connect(self.refresh)
@@ -110,16 +113,16 @@ class KeywordTree(QWidget):
             self._filter()
         widest = BODY.width(wording.number(len(self._desk.session.photos)))
         for column in (1, 2):
-            title = BODY.width(self.tree.headerItem().text(column))
+            title = BODY.width(self._titles.text(column))
             self.tree.header().resizeSection(column, max(widest, title) + 12)
 
     def _make_tree(self) -> QTreeWidget:
         tree = QTreeWidget()
         tree.setAccessibleName(self.tr("Keywords"))
         tree.setProperty("flat", True)
-        tree.setHeaderLabels([self.tr("Keywords"), self.tr("To do"), self.tr("On")])
-        tree.headerItem().setToolTip(1, self.tr("Photos on which it is suggested and undecided"))
-        tree.headerItem().setToolTip(2, self.tr("Photos that have it"))
+        tree.setHeaderItem(self._titles)
+        self._titles.setToolTip(1, self.tr("Photos on which it is suggested and undecided"))
+        self._titles.setToolTip(2, self.tr("Photos that have it"))
         tree.setUniformRowHeights(True)
         tree.setIndentation(12)
         tree.header().setStretchLastSection(False)
@@ -127,7 +130,7 @@ class KeywordTree(QWidget):
         tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         tree.header().setMinimumSectionSize(20)
         for column in (1, 2):
-            tree.headerItem().setTextAlignment(column, RIGHT)
+            self._titles.setTextAlignment(column, RIGHT)
             tree.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
         tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         tree.customContextMenuRequested.connect(self._offer_menu)
@@ -149,8 +152,11 @@ class KeywordTree(QWidget):
             item.setTextAlignment(column, RIGHT)
         position = bisect_left(parent.names, name)
         parent.names.insert(position, name)
-        parent.item.insertChild(position, item)
-        if len(parent.names) == 1:
+        if len(place) == 1:
+            self.tree.insertTopLevelItem(position, item)
+        else:
+            parent.item.insertChild(position, item)
+        if len(place) > 1 and len(parent.names) == 1:
             strong = QFont(self.font())
             strong.setWeight(QFont.Weight.DemiBold)
             parent.item.setFont(0, strong)
@@ -168,8 +174,10 @@ class KeywordTree(QWidget):
             self._show(node, Count(node.path))
         if may_move and not node.names and node.item is not self.tree.currentItem():
             above, _, name = key.rpartition("|")
-            self._nodes[above].names.remove(name)
-            self._nodes[above].item.removeChild(self._nodes.pop(key).item)
+            parent = self._nodes[above]
+            position = parent.names.index(name)
+            (parent.item.takeChild if above else self.tree.takeTopLevelItem)(position)
+            del parent.names[position], self._nodes[key]
 
     def _node(self, item: QTreeWidgetItem | None) -> _Node | None:
         return self._nodes.get(item.data(0, _PLACE)) if item else None
@@ -220,5 +228,5 @@ class KeywordTree(QWidget):
         self._headings = {fold(word.name): word.path[0] for word in words if len(word.path) > 1}
         self._nodes.clear()
         self.tree.clear()
-        self._nodes[""] = _Node(self.tree.invisibleRootItem())
+        self._nodes[""] = _Node(QTreeWidgetItem())
         self._refresh_soon()

@@ -73,6 +73,10 @@ class Stage(QSplitter):
         self.why.show_tag(path)
 
     def restore(self, remembered: Remembered) -> None:
+        width, height = self.window().size().toTuple()
+        left, right = min(max(width // 7, 224), 280), max(width // 5, 310)
+        self.setSizes([left, width - left - right, right, 300])
+        self._middle.setSizes([height // 2, max(height // 4, 190)])
         for name, splitter in self._splitters().items():
             splitter.restoreState(remembered.state(name))
         size = self.filters.size_slider
@@ -121,7 +125,6 @@ class Stage(QSplitter):
         self._middle.addWidget(self._pages)
         self._middle.addWidget(self._beam_slot)
         self._middle.setStretchFactor(0, 1)
-        self._middle.setSizes([400, 200])
         self._middle.setChildrenCollapsible(False)
         middle = QWidget()
         layout = QVBoxLayout(middle)
@@ -137,7 +140,6 @@ class Stage(QSplitter):
         self.setChildrenCollapsible(False)
         self.setCollapsible(0, True)
         self.setStretchFactor(1, 1)
-        self.setSizes([224, 746, 310, 300])
         for splitter in (self, self._middle):
             splitter.setHandleWidth(1)
 

@@ -84,7 +84,7 @@ class StatusBar(QStatusBar):
 
     def _describe(self, status: Status) -> str:
         done, total = wording.number(status.done), wording.number(status.total)
-        if status.cancelled:
+        if status.cancelled and not status.working:
             return self.tr("Cancelled. Some photos have no suggestions.")
         if status.paused:
             return self.tr("Paused at {0} of {1}").format(done, total)

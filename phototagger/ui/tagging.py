@@ -91,7 +91,7 @@ class Tagging(QObject):
 
     def replace(self, old: KeywordPath, text: str, cells: Iterable[int] | None = None) -> None:
         keys, review = self._browser.frames(self._cells(cells)), self._desk.review
-        self._desk.perform(lambda: review.replace(keys, old, review.resolve(text)))
+        self._desk.perform(lambda: review.replace(keys, old, review.resolve(text)), len(keys))
 
     def toggle(self, digit: str, *, accept: bool = False) -> None:
         """A suggestion is on until it is struck, and a runner-up is off until it is added."""
@@ -107,9 +107,8 @@ class Tagging(QObject):
         """Accept or reject what is undecided, and go on to the next unreviewed photo."""
         listing, review = self._browser.listing, self._desk.review
         leads = {key: cell for cell in self._cells(None) for key in listing.frames(cell)}
-        if not leads or not self._desk.perform(
-            lambda: review.finish(leads, accept=accept, leads=leads)
-        ):
+        finish = partial(review.finish, leads, accept=accept, leads=leads)
+        if not (leads and self._desk.perform(finish, len(leads))):
             return
         if not self._browser.go_to_next(lambda photo: not (photo.reviewed or photo.problem)):
             self.said.emit(self.tr("Every photo in this view is reviewed."))
@@ -160,12 +159,12 @@ class Tagging(QObject):
 
     def undo(self) -> None:
         history = self._desk.review.history
-        if history.done and self._desk.perform(history.undo):
+        if history.done and self._desk.perform(history.undo, len(history.done[-1].keys)):
             self._show(history.undone[-1], self.tr("Undone: {0}"))
 
     def redo(self) -> None:
         history = self._desk.review.history
-        if history.undone and self._desk.perform(history.redo):
+        if history.undone and self._desk.perform(history.redo, len(history.undone[-1].keys)):
             self._show(history.done[-1], self.tr("Redone: {0}"))
 
     def _show(self, step: Step, message: str) -> None:
@@ -195,7 +194,8 @@ class Tagging(QObject):
         keys = list(dict.fromkeys(self._browser.frames(cells)))
         self._is_touched = True
         self._desk.pipeline.hold(self._browser.cursor)
-        if keys and self._desk.perform(lambda: self._desk.review.decide(keys, **verdicts)):
+        decide = partial(self._desk.review.decide, keys, **verdicts)
+        if keys and self._desk.perform(decide, len(keys)):
             self._fill_sheet()
 
     def _new_sheet(self) -> None:

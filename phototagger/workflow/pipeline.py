@@ -93,9 +93,9 @@ class Pipeline:
     def hold(self, key: int | None) -> None:
         """The photo under the user's cursor. It takes in what was just learned, and from then on
         its suggestions only change when the user asks."""
-        released, self._stages.held = self._stages.held, key
-        if released != key:
-            photo = None if key is None else self.session.photos[key]
+        released = self._stages.held
+        if (released and released.key) != key:
+            photo = self._stages.held = None if key is None else self.session.photos[key]
             self._order(lambda: self._stages.turn(released, photo))
 
     def suggest_again(self, request: Request | None = None) -> None:
@@ -151,10 +151,13 @@ class Pipeline:
         suggesting = self._stages.suggesting
         if suggesting is None:
             return None
+        # What the user has struck since turning to the photo must not bring in other tags.
+        held = self._stages.held
+        photo = held if held and held.key == key else self.session.photos[key]
         if width is depth is None:
-            return suggesting.explain(key, self.request, adopt=True)
+            return suggesting.explain(photo, self.request, adopt=True)
         request = replace(self.request, width=width, count=depth or self.request.count)
-        return suggesting.explain(key, request, adopt=False)
+        return suggesting.explain(photo, request, adopt=False)
 
     def likely(self, key: int) -> tuple[Suggestion, ...]:
         """A photo's likeliest words, suggested or not, surest first. Blocks briefly."""

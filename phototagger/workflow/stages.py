@@ -41,7 +41,8 @@ class Stages:
         self.lessons = Backlog()
         """Ids of photos that the user has decided about."""
         self.visible: Sequence[int] = ()
-        self.held: int | None = None
+        self.held: Photo | None = None
+        """The photo under the cursor, as it was when its suggestions were last renewed."""
         self.paused = False
         self._session = session
         self._batching = batching
@@ -122,12 +123,12 @@ class Stages:
             batches = self._session.batches
             self._renew([key for i in batch_ids if i in batches for key in batches[i].keys])
 
-    def turn(self, released: int | None, to: Photo | None) -> None:
+    def turn(self, released: Photo | None, to: Photo | None) -> None:
         """The cursor has moved. `to` is the photo as it was at that moment."""
         photos = self._session.photos
-        if released is not None and not photos[released].reviewed:
-            self._mark_stale([released])
-        if self.suggesting and to and to.key == self.held and not to.reviewed:
+        if released and not photos[released.key].reviewed:
+            self._mark_stale([released.key])
+        if self.suggesting and to and to is self.held and not to.reviewed:
             self._teach(self.lessons)
             if photos[to.key].decisions == to.decisions:
                 self.suggesting.suggest([to.key], self.request)
@@ -301,8 +302,8 @@ class Stages:
 
     def _suggest(self, keys: list[int]) -> bool:
         if keys and self.suggesting:
-            photos = self._session.photos
-            free = [key for key in keys if key != self.held or photos[key].suggestions is None]
+            photos, held = self._session.photos, (photo := self.held) and photo.key
+            free = [key for key in keys if key != held or photos[key].suggestions is None]
             self.suggesting.suggest(free, self.request)
         return bool(keys)
 
@@ -313,5 +314,7 @@ class Stages:
     def _renew(self, keys: Sequence[int]) -> None:
         """The user asked for it, so the photo under the cursor changes too."""
         self._mark_stale(keys)
-        if self.suggesting and (held := self.held) is not None and held in keys:
-            self.suggesting.suggest([held], self.request)
+        if self.suggesting and (held := self.held) and held.key in keys:
+            if self.held is held:  # The cursor may have moved during the search of a long list.
+                self.held = self._session.photos[held.key]
+            self.suggesting.suggest([held.key], self.request)

@@ -123,12 +123,13 @@ class Suggesting:
                 pairs = zip(members, found, strict=True)
                 self._session.update({key: {"suggestions": tags} for (key, _), tags in pairs})
 
-    def explain(self, key: int, request: Request, *, adopt: bool) -> Explanation | None:
+    def explain(self, photo: Photo, request: Request, *, adopt: bool) -> Explanation | None:
         """Any thread may call it. `adopt` makes the result the photo's suggestions."""
+        key = photo.key
         photos, features = self._load([key])
         if not photos:
             return None
-        subject = _subject(photos[0], features[0])
+        subject = _subject(photo if photo.is_read else photos[0], features[0])
         with self._publishing:
             explanation = self.engine.explain(subject, self._posterior(photos[0].batch), request)
             if adopt and not self._is_retired:

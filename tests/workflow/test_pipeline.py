@@ -153,6 +153,16 @@ def test_the_photo_that_the_user_turns_to_has_the_last_lesson(twins):
     assert twins.photos[13].burst == twins.photos[14].burst == 12
 
 
+def test_explaining_the_held_photo_keeps_a_struck_tag_in_its_place(twins):
+    twins.pipeline.hold(5)
+    twins.pipeline.run()
+    before = twins.photos[5].suggestions
+    twins.review.decide([5], reject=[before[0].path])
+    twins.pipeline.run()
+    explained = twins.pipeline.explain(5).suggestions
+    assert [s.path for s in explained] == [s.path for s in before]
+
+
 def test_a_full_disk_pauses_with_a_notice_and_loses_no_photo(bench):
     def fail_once():
         bench.after_each = lambda: None

@@ -13,7 +13,6 @@ from phototagger.ui.drawing import (
     SMALL,
     STRONG,
     TITLE,
-    WHITE,
     Type,
     draw_box,
     draw_glyph,
@@ -80,10 +79,12 @@ class Header:
                 _paint_shared(painter, rect, counts[spot.path], colours)
             else:
                 name = "check" if spot.use == Use.ACCEPT else "cross"
-                idle = look(_state(counts[spot.path]), colours)
                 draw_box(painter, rect.adjusted(1, 3, -1, -3), 4, "#55808080" if is_hot else None)
-                ink = idle.ink if is_hot or idle.ink == WHITE else colours.muted
-                draw_glyph(painter, rect, name, ink, 12)
+                draw_glyph(painter, rect, name, colours.text if is_hot else colours.muted, 12)
+        if self.batch and not self.shared:
+            hint = QCoreApplication.translate("Header", "Tags that several photos share show here.")
+            line = QRect(_MARGIN, _TOP + _line() + _GAP, self.width - 2 * _MARGIN, _line())
+            draw_text(painter, line, hint, colours.faint, SMALL)
         first_line = (s.rect.right() for s in spots if s.rect.top() == _TOP and s.use in _LEADING)
         left = max(first_line) + 14
         right = self.width - _MARGIN - (_line() + 6 if self.batch else 0)
@@ -170,7 +171,7 @@ def _paint_shared(painter: QPainter, rect: QRect, count: Count, colours: Colours
     draw_text(painter, text, name, style.ink, Type(struck=style.struck))
     rest = QRect(text.right() + 7, rect.y(), 60, rect.height())
     shown = str(count.pending or count.on or count.off)
-    draw_text(painter, rest, shown, WHITE if style.ink == WHITE else colours.muted, SMALL)
+    draw_text(painter, rest, shown, colours.muted, SMALL)
 
 
 def _tips(count: Count) -> tuple[str, str, str]:

@@ -28,7 +28,7 @@ class KeywordField(QLineEdit):
         self._list.setAccessibleName(self.tr("Completions"))
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._list.itemClicked.connect(lambda: self._take(self.offers[self._list.currentRow()]))
+        self._list.clicked.connect(lambda: self._take(self.offers[self._list.currentRow()]))
         self.setAccessibleName(self.tr("Add a keyword"))
         self.setPlaceholderText(self.tr("Type to add a keyword"))
         self.addAction(icon("plus"), QLineEdit.ActionPosition.LeadingPosition)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QS
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QListWidget,
+    QListWidgetItem,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -148,7 +149,8 @@ class TagList(QListWidget):
             self.setCurrentRow(-1)
         while self.count() > len(self.rows):
             self.takeItem(self.count() - 1)
-        self.addItems([""] * (len(self.rows) - self.count()))
+        while self.count() < len(self.rows):
+            self.addItem(QListWidgetItem())
         for number, row in enumerate(self.rows):
             parts = (wording.keyword(row.path), wording.state(row.state), self.figure(row))
             text = ", ".join(dict.fromkeys(filter(None, parts)))

@@ -1,3 +1,5 @@
+from threading import current_thread
+
 from PySide6.QtWidgets import QApplication
 
 from phototagger.ui.grid.spots import Use
@@ -43,6 +45,19 @@ def test_a_selection_shows_which_tags_all_or_only_some_have(reviewer):
     assert reviewer.rows()[:2] == ["dog, accepted, all", "grass, accepted, 2 of 4"]
     reviewer.click_row("grass", "plus")
     assert reviewer.rows()[1] == "grass, accepted, all"
+
+
+def test_a_large_change_is_saved_off_the_window_thread_as_one_step(reviewer, monkeypatch):
+    monkeypatch.setattr("phototagger.ui.desk.MOST_SAVED_AT_ONCE", 3)
+    decisions, threads = reviewer.workspace.library.decisions, []
+    save = decisions.save
+    monkeypatch.setattr(decisions, "save", lambda *a: (threads.append(current_thread()), save(*a)))
+    reviewer.keys("a", held=CTRL)
+    reviewer.keys("Oslo", Key.Key_Return)
+    assert reviewer.having("Oslo") == list("abcdef")
+    reviewer.keys("z", held=CTRL)
+    assert not reviewer.having("Oslo")
+    assert len(threads) == 2 and current_thread() not in threads
 
 
 def test_the_mouse_selects_runs_single_photos_and_batches(reviewer):

@@ -75,6 +75,7 @@ def test_a_keyword_is_merged_into_another_everywhere(reviewer):
     reviewer.click_keyword("lawn", "Rename or merge")
     assert reviewer.having("meadow") == ["a", "f"] and not reviewer.having("lawn")
     reviewer.until(lambda: counts(reviewer, "meadow") == ("", "2"))
+    assert counts(reviewer, "lawn") in (None, ("", ""))
     reviewer.keys("z", held=CTRL)
     assert reviewer.having("lawn") == ["a"]
 

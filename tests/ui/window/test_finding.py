@@ -71,8 +71,9 @@ def test_search_shows_its_results_best_first(reviewer, monkeypatch):
     reviewer.keys("f", held=CTRL)
     reviewer.keys("a bench", Key.Key_Return)
     reviewer.until(lambda: reviewer.shown == ["e", "b"])
+    assert reviewer.window.top_bar.search_field.text() == "a bench"
     reviewer.keys(Key.Key_Escape)
-    assert reviewer.shown == list("abcdef")
+    assert reviewer.shown == list("abcdef") and not reviewer.window.top_bar.search_field.text()
 
 
 def test_search_asks_before_it_fetches_the_text_encoder(user, folder, tmp_path, monkeypatch):

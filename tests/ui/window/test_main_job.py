@@ -56,3 +56,16 @@ def test_drop_a_folder_accept_a_tag_edit_another_and_export(real_user, tmp_path)
     assert coffee["Subject"] in ("Ristretto", ["Drinks", "Ristretto"])
     assert originals.items() <= contents(folder).items()
     assert user.window.top_bar.export_button.text() == "Export…"
+
+
+def test_one_control_trades_more_tags_against_surer_ones(user, tmp_path):
+    needs.encoder(Part.VISION)
+    Image.fromarray(data.coffee()).save(tmp_path / "coffee.jpg", quality=92)
+    user.launch(tmp_path, model=True)
+    counts = []
+    for key, threshold in ((Key.Key_Home, 0.1), (Key.Key_End, 0.9)):
+        user.press(user.window.top_bar.threshold, key)
+        user.until(lambda t=threshold: user.workspace.settings.threshold == t)
+        user.rest()
+        counts.append(len(user.photo("coffee").suggestions))
+    assert counts[0] > counts[1]

@@ -1,5 +1,6 @@
 import os
 import sqlite3
+import threading
 
 import pytest
 from PySide6.QtCore import Qt, QTimer
@@ -13,6 +14,7 @@ from phototagger.ui.window import MainWindow
 from phototagger.workflow.folders import Folders
 from phototagger.workflow.tags import TagState
 from tests.desk import command, elsewhere, photo, tags_in, written
+from tests.ui.explain.palette_photos import picture
 from tests.ui.window.reviewer import CTRL, Key
 
 
@@ -81,14 +83,25 @@ def test_the_model_chooser_loads_a_model_and_keeps_the_old_one_if_that_fails(
     assert modelled.workspace.settings.model == "topics"
 
 
-def test_one_control_trades_more_tags_against_surer_ones(modelled):
-    slider, before = modelled.window.top_bar.threshold, modelled.photo("desert0").suggestions
-    modelled.press(slider, Key.Key_End)
-    modelled.until(lambda: modelled.workspace.settings.threshold == 0.9)
+def test_a_run_is_paused_cancelled_and_goes_on_at_the_next_start(modelled, tmp_path, monkeypatch):
+    status, extractor = modelled.window.status, modelled.window.desk.engine.extractor
+    extract, go_on = extractor.extract, threading.Event()
+    monkeypatch.setattr(extractor, "extract", lambda image: go_on.wait(60) and extract(image))
+    for number in range(6):
+        picture(tmp_path / "forest" / f"forest{number}.jpg", "forest", 300 + number)
+    modelled.window.commands.open([tmp_path / "forest"], add=True)
+    modelled.until(status.pause_button.isVisible)
+    modelled.click(status.pause_button)
+    go_on.set()
     modelled.rest()
-    assert modelled.window.desk.pipeline.request.threshold == 0.9
-    surer = modelled.photo("desert0").suggestions
-    assert len(surer) == sum(suggestion.confidence >= 0.9 for suggestion in before)
+    modelled.until(lambda: status.activity.full_text.endswith("of 11"))
+    assert status.resume_button.isVisible() and status.activity.full_text.startswith("Paused")
+    modelled.click(status.cancel_button)
+    modelled.until(lambda: status.activity.full_text.startswith("Cancelled"))
+    assert len(modelled.having("moss", "suggested")) < 6
+    modelled.quit()
+    modelled.launch(model=True)
+    assert len(modelled.having("moss", "suggested")) == 6
 
 
 def test_a_set_of_the_beam_tree_can_be_accepted(modelled):
@@ -151,9 +164,9 @@ def test_it_fits_a_small_screen_and_repaints_in_the_other_theme(reviewer, qapp):
             apply_theme(qapp, theme)
             reviewer.until(lambda e=expected: reviewer.grid.palette().window().color() == e.panel)
             cell = reviewer.grid.page.cell((0, 1))
-            picture = reviewer.grid.viewport().grab().toImage()
+            painted = reviewer.grid.viewport().grab().toImage()
             assert colours() is expected
-            assert picture.pixelColor(cell.x() + 3, cell.y() + 30).name() == expected.panel
+            assert painted.pixelColor(cell.x() + 3, cell.y() + 30).name() == expected.panel
         least = reviewer.window.minimumSizeHint()
         assert least.width() <= 1280 and least.height() <= 660
     finally:
@@ -187,14 +200,13 @@ def test_the_photo_under_the_cursor_stays_put_when_others_arrive_above_it(user, 
     for number in range(60):
         photo(tmp_path / f"{number}.jpg")
     user.launch(tmp_path)
-    user.stage.filters.show_box.setFocus()
-    for name in map(str, range(20, 60)):
-        user.set(name, problem="unreadable")
+    session = user.window.desk.session
+    session.update({key: {"problem": "unreadable"} for key in range(20, 60)})
     user.choose(user.stage.filters.show_box, "Problems")
     user.click_at(user.at_photo("45"))
     before = user.at_photo("45").y() - user.grid.top
-    for name in map(str, range(20)):
-        user.set(name, problem="unreadable")
+    session.update({key: {"problem": "unreadable"} for key in range(20)})
+    user.rest()
     assert len(user.shown) == 60 and user.cursor == "45"
     assert user.at_photo("45").y() - user.grid.top == before
 
