@@ -29,7 +29,7 @@ ROWS = {
     "accept_s": "Accepting the suggestions of 5,000 photos (s)",
     "undo_s": "Undoing that (s)",
     "frames": "Frames scrolled during tagging",
-    "stall_50_ms": "Event loop stall, median (ms)",
+    "stall_50_ms": "Time from one frame to the next, with a 16 ms timer: median (ms)",
     "stall_99_ms": "99th percentile (ms)",
     "stall_max_ms": "longest (ms)",
     "overtakers": "Photos out of sight encoded before those in sight",

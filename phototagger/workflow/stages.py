@@ -55,10 +55,12 @@ class Stages:
         self._found_lessons = Backlog()
         self._unsettled: dict[int, int] = {}
         self._lull_until = 0.0
+        self._left_before_step = 0
 
     @property
     def photos_left(self) -> int:
-        return sum(map(len, (self._unread, self._unsought, self.encoding.waiting, self._unseen)))
+        """Those that a step has taken out of one backlog, and not yet put in the next, count."""
+        return max(self._count_waiting(), self._left_before_step)
 
     @property
     def is_scanning(self) -> bool:
@@ -71,6 +73,7 @@ class Stages:
 
     def step(self) -> bool:
         """Says whether there was anything to do."""
+        self._left_before_step = self._count_waiting()
         if self.paused:
             self.encoding.halt()
         elif self.suggesting:
@@ -156,6 +159,9 @@ class Stages:
         for backlog in (self._unread, self._unsought, self.encoding.waiting):
             backlog.clear()
         self.paused = False
+
+    def _count_waiting(self) -> int:
+        return sum(map(len, (self._unread, self._unsought, self.encoding.waiting, self._unseen)))
 
     def _send(self, backlog: Backlog, keys: list[int]) -> None:
         """Photos that are to be read again get another chance."""
@@ -261,7 +267,7 @@ class Stages:
     def _settle(self) -> bool:
         """Settle the first batch that has no photo still on its way."""
         suggesting, photos = self.suggesting, self._session.photos
-        at_rest = not (self.photos_left or self.encoding.is_busy)
+        at_rest = not (self._count_waiting() or self.encoding.is_busy)
         if not suggesting or not (self._provisional or at_rest):
             return False
         for batch_id, arrived in self._unsettled.items():

@@ -94,7 +94,7 @@ def test_a_run_is_paused_cancelled_and_goes_on_at_the_next_start(modelled, tmp_p
     modelled.click(status.pause_button)
     go_on.set()
     modelled.rest()
-    modelled.until(lambda: status.activity.full_text.endswith("of 11"))
+    modelled.until(lambda: status.activity.full_text.endswith(("5 of 11", "6 of 11")))
     assert status.resume_button.isVisible() and status.activity.full_text.startswith("Paused")
     modelled.click(status.cancel_button)
     modelled.until(lambda: status.activity.full_text.startswith("Cancelled"))
