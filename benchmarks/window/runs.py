@@ -47,7 +47,7 @@ def scroll(window, scratch, started):
     ticks, jumps = [], random.Random(0)
 
     def frame():
-        ticks.append(time.perf_counter())
+        ticks.append((time.perf_counter(), time.thread_time()))
         step = jumps.randint(0, bar.maximum()) if len(ticks) % JUMP_EVERY == 0 else SCROLL_PIXELS
         bar.setValue((bar.value() + step) % max(bar.maximum() - UNSEEN_PIXELS, 1))
 
@@ -60,12 +60,13 @@ def scroll(window, scratch, started):
     wait_until(lambda: sum(bool(p.digest) for p in new_photos()) >= ENCODED_WHILE_SCROLLING, 200)
     timer.stop()
     # The whole time from one frame to the next counts, and not only what exceeds the interval.
-    stalls = 1000 * np.diff(ticks)
+    stalls, work = 1000 * np.diff(ticks, axis=0).T
     return {
         "frames": len(ticks),
         "stall_50_ms": np.percentile(stalls, 50),
         "stall_99_ms": np.percentile(stalls, 99),
         "stall_max_ms": stalls.max(),
+        "work_99_ms": np.percentile(work, 99),
         "overtakers": _overtakers(window, new_photos),
     }
 

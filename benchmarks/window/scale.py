@@ -32,6 +32,7 @@ ROWS = {
     "stall_50_ms": "Time from one frame to the next, with a 16 ms timer: median (ms)",
     "stall_99_ms": "99th percentile (ms)",
     "stall_max_ms": "longest (ms)",
+    "work_99_ms": "CPU time of the window's thread in a frame, 99th percentile (ms)",
     "overtakers": "Photos out of sight encoded before those in sight",
     "close_s": "Closing in mid-run (s)",
     "memory_mb": "Peak memory, with the decoder processes (MB)",

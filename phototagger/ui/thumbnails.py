@@ -13,7 +13,7 @@ from phototagger.domain.errors import CancelledError, PhototaggerError
 from phototagger.domain.photo import Shot
 from phototagger.workflow.pictures import Pictures
 
-MOST_BYTES = 128 * 2**20
+MOST_BYTES = 64 * 2**20
 _MOST_THREADS = 4
 
 

@@ -105,7 +105,7 @@ class MainWindow(QMainWindow):
         bar.open_button.clicked.connect(lambda: commands.choose_folder())
         bar.export_button.clicked.connect(lambda: commands.export())
         bar.search_field.returnPressed.connect(self._search)
-        bar.search_field.textEdited.connect(lambda text: text or self.finding.search(""))
+        bar.search_field.textEdited.connect(lambda text: None if text else self.finding.search(""))
         self.finding.left.connect(bar.search_field.clear)
         self.finding.wanted.connect(bar.begin_search)
         self.status.problems_button.clicked.connect(commands.problems)
