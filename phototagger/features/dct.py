@@ -27,5 +27,5 @@ def describe(image: Pixels) -> Floats:
     values = ((yuv - 128) * (_WEIGHTS / 255)).transpose(2, 0, 1)
     across = np.tensordot(sliding_window_view(values, _SIDE, 2)[:, :, ::_STEP], _BASIS, 1)
     both = np.tensordot(sliding_window_view(across, _SIDE, 1)[:, ::_STEP], _BASIS, 1)
-    kept: Floats = both[..., _KEPT].transpose(1, 2, 0, 3).reshape(-1, DIMENSIONS)
-    return kept
+    kept = np.asarray(both[..., _KEPT], np.float32).transpose(1, 2, 0, 3)
+    return kept.reshape(-1, DIMENSIONS)
