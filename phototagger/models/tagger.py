@@ -1,5 +1,6 @@
 """A model at work for one user: their votes, their words, and how many tags a photo gets."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -29,6 +30,10 @@ _SPECIFIC = 0.75
 """A word gives way to a kind of it that has at least this share of its confidence."""
 _VOTED_DOWN = 0.25
 _VOTES_SHOWN = 6
+_DATE = re.compile(
+    r"(?<!\d)(19|20)\d\d(?!\d)|^(january|february|march|april|may|june|july|august|september"
+    r"|october|november|december)$"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +80,9 @@ class Tagger:
         groups: dict[str, list[int]] = {"yes": [], "no": [], "found": []}
         spellings = []
         for decision in decisions:
-            if not decision.is_lesson or (word := self.words.add(decision.path)) is None:
+            # An archive's dates say when a photo was taken, and nothing about the next one.
+            is_date = decision.source == Source.FILE and _DATE.search(fold(decision.path[-1]))
+            if is_date or not decision.is_lesson or (word := self.words.add(decision.path)) is None:
                 continue
             groups["found" if decision.source == Source.FILE else decision.state].append(word)
             if decision.state == State.YES:

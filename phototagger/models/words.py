@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 import numpy as np
 
 from phototagger.domain.arrays import Bools
-from phototagger.domain.keywords import Keyword, KeywordPath, fold, path_key
+from phototagger.domain.keywords import KeywordPath, fold, path_key
 from phototagger.domain.suggestion import Suggestion
 from phototagger.domain.vocabulary import Vocabulary, is_filed_as_person
 from phototagger.kernels import Sparse
@@ -14,19 +15,36 @@ from phototagger.models.model import Model
 
 
 class Relations:
-    """The hierarchy of a vocabulary, as arrays."""
+    """Which words may be suggested, and which of them are kin."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.usable: Bools = np.array([not keyword.is_category for keyword in vocabulary], bool)
-        self.conflicts = Sparse.from_rows(sorted(row) for row in vocabulary.conflicts())
-        self.ancestors = [
-            [a for a in vocabulary.ancestors(word) if self.usable[a]]
-            for word in range(len(vocabulary))
-        ]
-        self.descendants: list[list[int]] = [[] for _ in vocabulary]
+    def __init__(self, usable: Bools, ancestors: list[list[int]], rivals: list[set[int]]) -> None:
+        self.usable = usable
+        self.ancestors = ancestors
+        self.conflicts = Sparse.from_rows(list(row) for row in rivals)
+        self._rivals = rivals
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary) -> "Relations":
+        usable = np.array([not keyword.is_category for keyword in vocabulary], bool)
+        ancestors = [[a for a in vocabulary.ancestors(w) if usable[a]] for w in range(len(usable))]
+        return cls(usable, ancestors, vocabulary.conflicts())
+
+    def extended(self, ancestors: list[list[int]]) -> "Relations":
+        """With further words, given the ancestors of each."""
+        rivals = self._rivals + [set(row) for row in ancestors]
+        for word, row in enumerate(ancestors, len(self.usable)):
+            for ancestor in row:
+                rivals[ancestor] = rivals[ancestor] | {word}
+        usable = np.append(self.usable, np.ones(len(ancestors), bool))
+        return Relations(usable, self.ancestors + ancestors, rivals)
+
+    @cached_property
+    def descendants(self) -> list[list[int]]:
+        descendants: list[list[int]] = [[] for _ in self.ancestors]
         for word, ancestors in enumerate(self.ancestors):
             for ancestor in ancestors:
-                self.descendants[ancestor].append(word)
+                descendants[ancestor].append(word)
+        return descendants
 
 
 class Words:
@@ -41,7 +59,7 @@ class Words:
         """Whether each word is the user's alone."""
         self.people = [w for w in model.new_words if is_filed_as_person(self._known[w].path)]
         """Those of them that are people's names."""
-        self._known_relations = Relations(self._known)
+        self._known_relations = Relations.of(self._known)
         self._relations: Relations | None = self._known_relations
 
     def __len__(self) -> int:
@@ -50,7 +68,8 @@ class Words:
     @property
     def relations(self) -> Relations:
         if self._relations is None:
-            self._relations = Relations(Vocabulary([*self._known, *map(Keyword, self._own)]))
+            parents = ((path[:depth] for depth in range(1, len(path))) for path in self._own)
+            self._relations = self._known_relations.extended(list(map(self.find_all, parents)))
         return self._relations
 
     def find(self, path: KeywordPath) -> int | None:

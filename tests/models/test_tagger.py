@@ -126,6 +126,22 @@ def test_an_archives_keyword_counts_by_the_share_of_photos_that_carry_it(tagger)
     assert set(suggest(tagger, "cat")) == {"cat", "Tom"}
 
 
+def test_an_archives_dates_are_not_learned(tagger):
+    teach(tagger, 1, "cat", yes=["Tom", "July", "Trips|Rome 2019"], source=Source.FILE)
+    assert set(suggest(tagger, "cat")) == {"cat", "Tom"}
+
+
+def test_the_users_own_word_never_stands_beside_its_parent(tagger):
+    teach(tagger, 1, "cat", yes=["Animals|cat|Tom"])
+    assert len({"cat", "Animals|cat|Tom"} & set(suggest(tagger, "cat", count=5))) == 1
+
+
+def test_a_listed_word_keeps_the_models_hierarchy_after_more_are_learned():
+    tagger = listing("Beagles", only=False)
+    teach(tagger, 1, "cat", yes=["Tom"])
+    assert set(suggest(tagger, "beagle dog grass")) == {"Beagles", "grass"}
+
+
 def test_it_speaks_the_users_spelling_until_that_is_taken_back(tagger):
     teach(tagger, 1, "sea sand", yes=["Nature|Ocean"])
     assert "Nature|Ocean" in suggest(tagger, "sea boat")
