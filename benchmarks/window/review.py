@@ -54,8 +54,8 @@ def count(folders, photos, truth, words, *, suggestions, together):
         hands = Hands(window)
         script = Script(hands, by_key, together=together)
         script.run()
-        wrong = [key for key, tags in by_key.items() if script.tags(key) != tags]
-        assert len(by_key) == len(truth) and not wrong, f"{len(wrong)} photos have wrong tags"
+        wrong = {key: off for key, tags in by_key.items() if (off := script.tags(key) ^ tags)}
+        assert len(by_key) == len(truth) and not wrong, f"{wrong} wrong after {hands.counts}"
         return hands
 
 
