@@ -32,7 +32,7 @@ def ensure_encoder(
         return EncoderOutcome.INSTALLED
     dialog = EncoderDialog(workspace.encoders, part, parent, offer_classic and part is Part.VISION)
     if offline:
-        dialog.say_offline(dialog.tr("phototagger was started offline, so it downloads nothing."))
+        dialog.forbid_download()
     dialog.ask()
     return dialog.outcome
 
@@ -55,7 +55,8 @@ class EncoderDialog(Sheet):
         self.introduce(purpose)
         what = self.tr("This downloads {}, once.").format(part.description)
         privacy = self.tr("It then runs on this computer. Your photos are never uploaded.")
-        self.body.addWidget(label(f"{what} {privacy}"))
+        self._terms = label(f"{what} {privacy}")
+        self.body.addWidget(self._terms)
         self.close_button.setText(self.tr("Not now"))
         self.folder_button = self.add_button(
             self.tr("Choose a folder…"), Role.ResetRole, self._install_from_folder
@@ -68,15 +69,30 @@ class EncoderDialog(Sheet):
         self.download_button.setFocus()
         self.work_ended.connect(lambda: self.close_button.setText(self.tr("Not now")))
 
-    def say_offline(self, cause: str) -> None:
-        ways = [self.tr("Retry the download, or choose a folder that holds the encoder's files.")]
+    def forbid_download(self) -> None:
+        title = self.tr("The image encoder is not installed")
+        if self._part is Part.TEXT:
+            title = self.tr("The text encoder is not installed")
+        self.setWindowTitle(title)
+        self.heading.setText(title)
+        self._terms.setText(self.tr("What is missing is {}.").format(self._part.description))
+        self.download_button.setEnabled(False)
+        self.download_button.hide()
+        self.folder_button.setDefault(True)
+        self.folder_button.setFocus()
+        self._offer_other_ways(
+            self.tr("phototagger was started offline, so it downloads nothing."),
+            self.tr("Choose a folder that holds the encoder's files."),
+        )
+
+    def _offer_other_ways(self, cause: str, way: str) -> None:
+        ways = [way]
         if self._offers_classic:
             ways.append(
                 self.tr("The classic model needs no download, but its tags are much weaker.")
             )
         self.notice.warn("\n".join([cause, *ways]))
         self.classic_button.setVisible(self._offers_classic)
-        self.download_button.setText(self.tr("Retry"))
 
     def _download(self) -> None:
         self.close_button.setText(self.tr("Cancel"))
@@ -89,10 +105,11 @@ class EncoderDialog(Sheet):
 
     def _download_failed(self, error: PhototaggerError) -> None:
         if isinstance(error, OfflineError):
-            self.say_offline(str(error))
+            way = self.tr("Retry the download, or choose a folder that holds the encoder's files.")
+            self._offer_other_ways(str(error), way)
         else:
             self.notice.warn(error)
-            self.download_button.setText(self.tr("Retry"))
+        self.download_button.setText(self.tr("Retry"))
 
     def _install_from_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, self.tr("Folder with the encoder")):

@@ -112,3 +112,14 @@ def test_offline_the_text_half_comes_from_a_folder(user, hub, store, ensure, tmp
 
     assert ensure(reply, Part.TEXT, offline=True) is EncoderOutcome.INSTALLED
     assert store.has(Part.TEXT) and hub.asked == []
+
+
+def test_offline_there_is_no_way_to_download(user, hub, ensure):
+    def reply(dialog):
+        assert not dialog.download_button.isVisible()
+        user.will_pick("")
+        user.press(dialog, Qt.Key.Key_Return)
+        assert not dialog.is_working
+        user.click(dialog, "Not now")
+
+    assert ensure(reply, offline=True) is EncoderOutcome.DECLINED and hub.asked == []
