@@ -10,7 +10,7 @@ from phototagger.domain.errors import PhototaggerError
 from phototagger.domain.photo import Shot
 from phototagger.ui.browser import Browser
 from phototagger.ui.desk import Desk
-from phototagger.ui.drawing import BODY, CENTRE, SMALL, WHITE, draw_box, draw_text
+from phototagger.ui.drawing import CENTRE, SMALL, WHITE, draw_box, draw_text
 from phototagger.ui.tasks import Latest
 from phototagger.ui.theme import colours
 from phototagger.ui.thumbnails import Thumbnails
@@ -77,7 +77,9 @@ class PhotoView(QWidget):
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                 self._draw(painter, source)
             elif self._failure:
-                draw_text(painter, self.rect(), self._failure, colours().warning, BODY, CENTRE)
+                painter.setPen(QColor(colours().warning))
+                room = self.rect().adjusted(2 * _MARGIN, 0, -2 * _MARGIN, 0)
+                painter.drawText(room, CENTRE | Qt.TextFlag.TextWordWrap, self._failure)
             if self.is_zoomed and not self._failure:
                 text = self.tr("100%") if self._is_full_size else self.tr("Loading…")
                 badge = QRect(12, 12, SMALL.width(text) + 16, SMALL.height + 8)

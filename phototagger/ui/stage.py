@@ -74,7 +74,7 @@ class Stage(QSplitter):
 
     def restore(self, remembered: Remembered) -> None:
         width, height = self.window().size().toTuple()
-        left, right = min(max(width // 7, 224), 280), max(width // 5, 310)
+        left, right = min(max(width // 7, 252), 280), max(width // 5, 310)
         self.setSizes([left, width - left - right, right, 300])
         self._middle.setSizes([height // 2, max(height // 4, 190)])
         for name, splitter in self._splitters().items():
@@ -173,7 +173,7 @@ class Stage(QSplitter):
 
     def _follow_cursor(self) -> None:
         photo = self.browser.photo
-        self._explained = photo and photo.suggestions
+        self._explained = photo and (photo.suggestions, photo.problem)
         self.beam.show_photo(self.browser.cursor)
         self.why.show_photo(self.browser.cursor)
         self._look_ahead()
@@ -185,7 +185,7 @@ class Stage(QSplitter):
 
     def _follow_suggestions(self) -> None:
         photo = self.browser.photo
-        if photo and photo.suggestions != self._explained:
-            self._explained = photo.suggestions
+        if photo and (photo.suggestions, photo.problem) != self._explained:
+            self._explained = (photo.suggestions, photo.problem)
             self.beam.refresh()
             self.why.refresh()

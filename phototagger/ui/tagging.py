@@ -46,6 +46,7 @@ class Tagging(QObject):
         browser.selection_changed.connect(self._new_sheet)
         desk.changed.connect(self._follow)
         desk.engine_changed.connect(self._learn_words)
+        desk.engine_changed.connect(self._new_sheet)
         self._learn_words()
 
     def complete(self, text: str, most: int) -> list[KeywordPath]:

@@ -56,7 +56,7 @@ class GridCanvas(QAbstractScrollArea):
 
     def set_cell_width(self, width: int) -> None:
         self._wanted = width
-        self._lay_out()
+        self._reflow()
 
     def visible_keys(self) -> list[int]:
         return self._keys_between(self.top, self.top + self.viewport().height())
@@ -79,7 +79,10 @@ class GridCanvas(QAbstractScrollArea):
         self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._lay_out()
+        if event.size().width() == event.oldSize().width():
+            self._lay_out()
+        else:
+            self._reflow()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
@@ -150,6 +153,15 @@ class GridCanvas(QAbstractScrollArea):
         self.verticalScrollBar().setValue(0)
         self._lay_out()
         self.reveal_cursor()
+
+    def _reflow(self) -> None:
+        """A cursor that was wholly in sight stays so when the columns change."""
+        place = self._place(self._browser.cursor)
+        rect, height = place and self.page.cell(place), self.verticalScrollBar().pageStep()
+        was_in_sight = rect and self.top <= rect.top() and rect.bottom() <= self.top + height
+        self._lay_out()
+        if was_in_sight:
+            self.reveal_cursor()
 
     def _lay_out(self) -> None:
         """The cursor's photo, or else the first in sight, stays where it is on the screen."""

@@ -144,3 +144,30 @@ def test_a_runner_up_is_one_digit_away_and_is_never_accepted_unasked(modelled):
     modelled.keys(runner_up.digit, Key.Key_Return)
     accepted = {word for word, state in modelled.states("desert0").items() if state == "accepted"}
     assert accepted == suggested | {runner_up.path[-1]} != suggested
+
+
+def test_another_model_numbers_the_tags_afresh(modelled, model_file):
+    tagging = modelled.window.tagging
+    modelled.keys("1")
+    modelled.rest()
+    modelled.window.loader.load(str(model_file("plsa")))
+    modelled.rest()
+    undecided = [row.digit for row in tagging.sheet.rows if row.state != "rejected"]
+    assert undecided[:3] == ["1", "2", "3"]
+
+
+def test_the_cursor_stays_in_sight_when_the_grid_loses_columns(reviewer):
+    grid = reviewer.grid
+    reviewer.keys(Key.Key_Right, Key.Key_Right)
+    assert reviewer.cursor == "c" and grid.top == 0
+    slider = reviewer.stage.filters.size_slider
+    slider.setValue(slider.maximum())
+    cell = grid.page.cell(reviewer.browser.listing.locate(reviewer.browser.cursor))
+    assert 0 < grid.top <= cell.top() and cell.bottom() <= grid.top + grid.viewport().height()
+
+
+def test_the_beam_pane_says_why_a_photo_cannot_be_read(reviewer):
+    message = reviewer.stage.beam.message
+    reviewer.until(lambda: "no suggestions yet" in message.text())
+    reviewer.set("a", problem="Not a picture")
+    reviewer.until(lambda: message.text() == "Not a picture")
