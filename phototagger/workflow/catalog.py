@@ -7,7 +7,6 @@ from pathlib import Path
 from phototagger.domain.errors import PhototaggerError
 from phototagger.domain.keyword_list import read_keyword_list
 from phototagger.domain.vocabulary import Vocabulary
-from phototagger.features.extractors import SIGLIP
 from phototagger.models import SUFFIX, describe_model
 from phototagger.workflow.folders import RESOURCES, Folders
 from phototagger.workflow.settings import DEFAULT_MODEL
@@ -22,7 +21,6 @@ class ModelEntry:
     path: Path
     description: str
     """For a file that cannot be read, why."""
-    needs_encoder: bool
 
 
 def list_models(folders: Folders) -> list[ModelEntry]:
@@ -31,10 +29,10 @@ def list_models(folders: Folders) -> list[ModelEntry]:
 
 def describe_entry(path: Path) -> ModelEntry:
     try:
-        features, description = describe_model(path)
+        _, description = describe_model(path)
     except PhototaggerError as error:
-        return ModelEntry(path.stem, path, str(error), needs_encoder=False)
-    return ModelEntry(path.stem, path, description, needs_encoder=features == SIGLIP)
+        return ModelEntry(path.stem, path, str(error))
+    return ModelEntry(path.stem, path, description)
 
 
 def find_model(name: str, folders: Folders) -> Path:

@@ -61,11 +61,6 @@ class Review:
         label = ", ".join(f"{verb} {path[-1]}" for verb, paths in actions.items() for path in paths)
         self._apply(label, dict.fromkeys(keys, _edit(accept, reject, remove, clear)))
 
-    def judge(self, path: KeywordPath, *, right: Iterable[int], wrong: Iterable[int]) -> None:
-        """Accept one keyword on some photos and reject it on others."""
-        todo = dict.fromkeys(right, _edit([path])) | dict.fromkeys(wrong, _edit([], [path]))
-        self._apply(f"review {path[-1]}", todo)
-
     def replace(self, keys: Iterable[int], old: KeywordPath, new: KeywordPath) -> None:
         """Edit a tag, on those of the photos that show it."""
 
@@ -89,10 +84,6 @@ class Review:
         undecided = {k: [tag.path for tag in photos[leads.get(k, k)].undecided] for k in keys}
         todo = {key: _edit(t) if accept else _edit([], t) for key, t in undecided.items()}
         self._apply(f"{'accept' if accept else 'reject'} suggestions", todo, finishes=True)
-
-    def choose_set(self, key: int, paths: Sequence[KeywordPath]) -> None:
-        """Accept a tag set from the beam tree. Other suggestions stay undecided."""
-        self._apply("accept tag set", {key: _edit(paths)})
 
     def above(self, keys: Iterable[int], confidence: float) -> dict[int, list[KeywordPath]]:
         """What `accept_above` would accept, by photo."""

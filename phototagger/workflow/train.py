@@ -22,7 +22,6 @@ from phototagger.workflow.settings import DEFAULT_MODEL
 from phototagger.workflow.workspace import Workspace
 
 FEATURES = (SIGLIP, GRID, DCT, SIFT)
-METHODS = (BS_CRM, CRM, PLSA)
 FEWEST_PHOTOS = 4
 _TUNE_ALL = Options()
 

@@ -18,10 +18,6 @@ class Bar(QWidget):
         self._signed = signed
         self.setMinimumSize(60, 2 * _HEIGHT)
 
-    def set_value(self, value: float) -> None:
-        self._value = value
-        self.update()
-
     def paintEvent(self, event: QPaintEvent) -> None:
         palette = self.palette()
         track = QRectF(0, (self.height() - _HEIGHT) // 2, self.width(), _HEIGHT)
