@@ -15,8 +15,8 @@ from phototagger.models import Model
 from phototagger.models.memory import Learning
 from phototagger.models.scene_model import Embed
 
-_FIXED = ("reach", "yes_gain", "half_raised")
-"""The last two were chosen on the same rows with beam search, which larger gains upset."""
+_FIXED = ("reach", "yes_gain", "half_raised", "model_weight")
+"""The last three were chosen on the same rows with the whole Tagger, beam search included."""
 
 
 class _Trial:

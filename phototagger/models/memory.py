@@ -7,6 +7,7 @@ import numpy as np
 
 from phototagger.domain.arrays import Bools, Doubles, Floats, Ints
 from phototagger.kernels import EmbeddingIndex
+from phototagger.models.confidence import sigmoid
 
 _NEAREST = 48
 _SUREST_ALONE = 3.0
@@ -31,6 +32,8 @@ class Learning:
     alone_gain: float = 4.051
     alone_bias: float = 3.152
     """With `alone_gain`, the log odds of a word that no scene has, from the votes alone."""
+    model_weight: float = 1.0
+    """How many votes the model's own confidence counts for in the ceiling on a word's rise."""
     other_style: float = 0.358
     """The weight of a vote from a batch of another style."""
 
@@ -58,6 +61,8 @@ class Lesson:
     found: tuple[int, ...] = ()
     """Keywords that came with the file."""
     style: int | None = None
+    is_thorough: bool = False
+    """The user judged several words on it, and not just one across many photos."""
 
     def __bool__(self) -> bool:
         return bool(self.yes or self.no or self.found)
@@ -119,7 +124,17 @@ class Memory:
             found = _tally([lesson.found for lesson in lessons], weights_for, size)
             yes += found * (found / keyworded) ** 3
         voted = np.flatnonzero(yes + no)
-        logits[voted] = self.learning.voted(logits[voted], yes[voted], no[voted], is_new[voted])
+        before, yes, no, is_new = logits[voted], yes[voted], no[voted], is_new[voted]
+        after = self.learning.voted(before, yes, no, is_new)
+        # Without a ceiling, every word that was accepted anywhere in a shoot would end up on all
+        # of it. So a word rises no higher than its share of the near photos that were gone through.
+        # That only limits the rise: it never falls below what the model gave it.
+        thorough = weights_for * [lesson.is_thorough for lesson in lessons]
+        without = thorough.sum() - _tally([lesson.yes for lesson in lessons], thorough, size)[voted]
+        prior, weight = sigmoid(before), self.learning.model_weight
+        odds = (weight * prior + yes) / (weight * (1 - prior) + np.maximum(without, 0) + 1e-9)
+        ceiling = np.maximum(before, np.log(odds + 1e-30))
+        logits[voted] = np.where(is_new, after, np.minimum(after, ceiling))
 
     def _voters(self, rows: Ints, similarities: Floats, own_id: int | None) -> list[Neighbour]:
         near = similarities > self.learning.reach

@@ -30,6 +30,7 @@ _SPECIFIC = 0.75
 """A word gives way to a kind of it that has at least this share of its confidence."""
 _VOTED_DOWN = 0.25
 _VOTES_SHOWN = 6
+_THOROUGH = 3
 _DATE = re.compile(
     r"(?<!\d)(19|20)\d\d(?!\d)|^(january|february|march|april|may|june|july|august|september"
     r"|october|november|december)$"
@@ -97,6 +98,7 @@ class Tagger:
             no=self.words.with_descendants(groups["no"], sparing=groups["yes"] + groups["found"]),
             found=self.words.with_ancestors(groups["found"]),
             style=names.index(style) if style in names else None,
+            is_thorough=len(groups["yes"]) + len(groups["no"]) >= _THOROUGH,
         )
         old = self.memory.lessons.pop(photo_id, None)
         if lesson:

@@ -114,6 +114,14 @@ def test_a_word_that_was_never_judged_is_not_a_rejection(tagger):
     assert (after["sea"], after["sand"]) == (before["sea"], before["sand"])
 
 
+def test_a_word_accepted_on_a_few_photos_of_a_shoot_does_not_spread_over_it(tagger):
+    unlearned = suggest(tagger, "sea sand dog", count=8)["boat"]
+    for n in range(12):
+        teach(tagger, n, "sea sand dog", yes=["sea", "sand", "dog", *["boat"] * (n < 3)])
+    assert "boat" not in suggest(tagger, "sea sand dog")
+    assert suggest(tagger, "sea sand dog", count=8)["boat"] >= unlearned
+
+
 def test_a_bulk_threshold_teaches_nothing(tagger):
     before = suggest(tagger, "cat")
     teach(tagger, 1, "cat", yes=["cat", "Tom"], source=Source.BULK)

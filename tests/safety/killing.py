@@ -34,8 +34,9 @@ _LASTING = {
 
 
 def run_and_kill(commands, moment, from_outside):
-    """Kill at the `moment`-th call that touches the disk: just before it, or by a signal from this
-    process that arrives within it or soon after. Returns what the child had reported."""
+    """Kill at a `moment`, which is a function and the number of a call within it that touches the
+    disk: just before it, or by a signal from this process that arrives within it or soon after.
+    Returns what the child had reported."""
     reader, writer = os.pipe()
     if (child := os.fork()) == 0:
         try:
@@ -65,7 +66,7 @@ def _work(commands, moment, from_outside, pipe):
                 return
             stack = [each.f_code.co_name for each, _ in traceback.walk_stack(frame)]
             calls.append(stack)
-            if len(calls) == moment:
+            if moment and sum(moment[0] in each for each in calls) == moment[1]:
                 sys.setprofile(None)
                 os.write(pipe, f"in {' '.join(stack)}\n".encode())
                 if not from_outside:
@@ -147,7 +148,7 @@ def main(folder, kind, kills, functions):
     # Opening and closing make most of the calls, so each function gets kills of its own.
     for function in cycle([*functions, "main"]):
         trial.reset()
-        moment = dice.choice([n for n, stack in enumerate(stacks, 1) if function in stack])
+        moment = (function, dice.randint(1, sum(function in stack for stack in stacks)))
         lines = run_and_kill(trial.commands, moment, dice.random() < 0.5)
         confirmed = lines.count("confirmed")
         trial.check(confirmed)
