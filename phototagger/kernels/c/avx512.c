@@ -1,11 +1,11 @@
-/* AVX-512 with VNNI. Only these functions are compiled for it; portable.c explains each v_. */
+/* AVX-512. Only these functions are compiled for it; portable.c explains each v_. */
 #include "kernels.h"
 
 #ifdef ON_X86
 #include <immintrin.h>
 
 #if defined(__GNUC__) || defined(__clang__)
-#define TARGET __attribute__((target("avx512f,avx512dq,avx512bw,avx512vnni")))
+#define TARGET __attribute__((target("avx512f,avx512dq,avx512bw")))
 #else
 #define TARGET
 #endif
@@ -42,10 +42,10 @@ INLINE vec v_lookup(const float *table, vec x, int shift) {
     return _mm512_permutexvar_ps(_mm512_srli_epi32(to_bits(x), shift), v_load(table));
 }
 
-/* x^0.75 = x / sqrt(x / sqrt(x)), from two 14-bit estimates. The floor keeps 0 from 0 * inf. */
+/* The cube of the fourth root, from two 14-bit estimates. 0 goes to infinity and back. */
 INLINE vec v_add_three_quarters(vec sum, vec x) {
-    vec size = v_abs(x), floored = v_max(size, v_set(1e-37f));
-    return v_fma(size, _mm512_rsqrt14_ps(v_mul(floored, _mm512_rsqrt14_ps(floored))), sum);
+    vec root = _mm512_rsqrt14_ps(_mm512_rsqrt14_ps(v_abs(x)));
+    return v_fma(v_mul(root, root), root, sum);
 }
 
 #include "likelihood.h"
@@ -55,7 +55,10 @@ enum { CODES = 32, DOT_ROWS = 4 };
 
 INLINE codes c_zero(void) { return _mm512_setzero_si512(); }
 INLINE codes c_query(const int16_t *from) { return _mm512_loadu_si512(from); }
-INLINE codes c_dot(codes sums, codes a, codes b) { return _mm512_dpwssd_epi32(sums, a, b); }
+
+INLINE codes c_dot(codes sums, codes a, codes b) {
+    return _mm512_add_epi32(sums, _mm512_madd_epi16(a, b));
+}
 
 INLINE codes c_row(const int8_t *from) {
     return _mm512_cvtepi8_epi16(_mm256_loadu_si256((const __m256i *)from));

@@ -20,11 +20,10 @@ static bool runs_avx2(void) {
 
 /* Only asked of a CPU that runs AVX2. */
 static bool runs_avx512(void) {
-    const int f_dq_bw = 1 << 16 | 1 << 17 | 1 << 30, vnni = 1 << 11;
+    const int f_dq_bw = 1 << 16 | 1 << 17 | 1 << 30;
     int registers[4];
     __cpuidex(registers, 7, 0);
-    return (_xgetbv(0) & 0xe6) == 0xe6 && (registers[1] & f_dq_bw) == f_dq_bw &&
-           (registers[2] & vnni) != 0;
+    return (_xgetbv(0) & 0xe6) == 0xe6 && (registers[1] & f_dq_bw) == f_dq_bw;
 }
 #elif defined(ON_X86)
 static bool runs_avx2(void) {
@@ -34,7 +33,7 @@ static bool runs_avx2(void) {
 
 static bool runs_avx512(void) {
     return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-           __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vnni");
+           __builtin_cpu_supports("avx512bw");
 }
 #endif
 

@@ -31,7 +31,8 @@ INLINE void distance_tile(const float *query, int rows, const float *region, siz
     vec sums[ROWS][VECS];
     for (int i = 0; i < rows; i++)
         for (int v = 0; v < VECS; v++) sums[i][v] = v_set(0);
-    for (size_t d = 0; d < dims; d++)
+    for (size_t d = 0; d < dims; d++) {
+        PREFETCH((uintptr_t)region + (dims + d) * LANES * sizeof(float));
         for (int i = 0; i < rows; i++) {
             vec value = v_set(query[i * dims + d]);
             ACROSS_LANES
@@ -40,6 +41,7 @@ INLINE void distance_tile(const float *query, int rows, const float *region, siz
                 sums[i][v] = add_power(sums[i][v], x, power, exponent);
             }
         }
+    }
     for (int i = 0; i < rows; i++)
         for (int v = 0; v < VECS; v++) v_store(out + i * out_stride + v * WIDTH, sums[i][v]);
 }
