@@ -27,11 +27,11 @@ def python(*arguments, cwd=ROOT):
 
 
 def loaded_by(code):
-    """The top-level packages that a new interpreter holds when it ends."""
+    """The modules that a new interpreter holds when it ends."""
     report = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))\n"
     done = python("-c", report + code)
     assert done.returncode == 0, done.stderr
-    return {name.partition(".")[0] for name in done.stderr.split()}
+    return set(done.stderr.split())
 
 
 def test_the_import_contracts_are_kept(copy):
@@ -63,6 +63,12 @@ def test_help_loads_neither_qt_nor_onnx_runtime():
     loaded = loaded_by("from phototagger.cli import main; main(['--help'])")
     assert "phototagger" in loaded
     assert not loaded & {"PySide6", "onnxruntime", "numpy"}
+
+
+def test_the_window_opens_without_the_slow_imports():
+    loaded = loaded_by("import phototagger.ui.application")
+    assert "PySide6" in loaded
+    assert not loaded & {"scipy.sparse", "onnxruntime", "cv2", "rawpy"}
 
 
 def test_the_python_api_loads_no_qt():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
+import scipy  # It loads `scipy.sparse` on first use, which the window need not wait for.
 
 from phototagger.domain.arrays import Doubles, Floats, Ints
 from phototagger.kernels import RegionBank, log_likelihoods
@@ -47,7 +47,8 @@ class Exemplars:
         relative = _relative(likelihoods)
         members = np.flatnonzero(self.styles != NO_STYLE)
         shares = (1 / self._sizes(count)[self.styles[members]]).astype(np.float32)
-        means = sparse.csr_array((shares, (self.styles[members], members)), (count, len(self)))
+        places = (self.styles[members], members)
+        means = scipy.sparse.csr_array((shares, places), (count, len(self)))
         ratios = (means @ relative.T).T / relative.mean(axis=1, dtype=np.float64)[:, None]
         evidence: Doubles = np.log((1 - leak) * ratios + leak)
         return evidence

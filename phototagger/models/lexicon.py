@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
+import scipy  # It loads `scipy.sparse` on first use, which the window need not wait for.
 
 from phototagger.domain.arrays import Doubles, Floats, Ints
 from phototagger.domain.vocabulary import Vocabulary
@@ -41,16 +41,17 @@ class Lexicon:
         return self.counts / float(self.counts.sum())
 
     @cached_property
-    def matrix(self) -> "sparse.csr_array[np.float32, tuple[int, int]]":
+    def matrix(self) -> "scipy.sparse.csr_array[np.float32, tuple[int, int]]":
         """[w ∈ J], as (J, V)."""
         ones = np.ones(len(self.tags.indices), np.float32)
         shape = (len(self.tags), len(self.vocabulary))
-        return sparse.csr_array((ones, self.tags.indices, self.tags.indptr), shape)
+        return scipy.sparse.csr_array((ones, self.tags.indices, self.tags.indptr), shape)
 
     def support(self, neighbours: Ints, weights: Doubles) -> Floats:
         """Σ_J P(J|f) [w ∈ J] for (n, K) neighbours, as (n, V)."""
         rows, each = neighbours.shape
         starts = np.arange(rows + 1, dtype=np.int32) * each
         parts = (weights.ravel().astype(np.float32), neighbours.ravel(), starts)
-        shares: Floats = (sparse.csr_array(parts, (rows, len(self.tags))) @ self.matrix).toarray()
+        weighed = scipy.sparse.csr_array(parts, (rows, len(self.tags)))
+        shares: Floats = (weighed @ self.matrix).toarray()
         return shares
