@@ -63,6 +63,9 @@ class StyleChooser(QFrame):
         self.list.clear()
         self.list.addItems([self._styles[name] for name in self._shown])
         self.list.setCurrentRow(0)
+        self.list.setEnabled(bool(self._shown))
+        if not self._shown:
+            self.list.addItem(self.tr("No style has that name"))
 
     def _choose(self) -> None:
         if self._shown:

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from phototagger.ui.dialogs.messages import confirm
+from phototagger.ui.dialogs.messages import ask_where_to_save, confirm
 from phototagger.ui.dialogs.sheet import Sheet
 from phototagger.workflow.workspace import Workspace
 
@@ -16,8 +16,8 @@ translate = QCoreApplication.translate
 def back_up_library(parent: QWidget | None, workspace: Workspace) -> None:
     title = translate("backups", "Back up the library")
     proposed = Path.home() / f"phototagger-{date.today()}.sqlite"
-    name, _ = QFileDialog.getSaveFileName(parent, title, str(proposed), _file_kinds())
-    if not name:
+    path = ask_where_to_save(parent, title, proposed, _file_kinds())
+    if not path:
         return
     sheet = Sheet(title, parent)
     sheet.close_button.setText(translate("backups", "Close"))
@@ -28,9 +28,9 @@ def back_up_library(parent: QWidget | None, workspace: Workspace) -> None:
         text = translate(
             "backups", "{} holds your decisions, keywords and settings, and what was learned."
         )
-        sheet.introduce(text.format(Path(name)))
+        sheet.introduce(text.format(path))
 
-    sheet.run(lambda _: workspace.library.back_up(Path(name)), show)
+    sheet.run(lambda _: workspace.library.back_up(path), show)
     sheet.ask()
 
 

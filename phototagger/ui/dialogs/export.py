@@ -12,6 +12,7 @@ from phototagger.sidecars import ignores_sidecar, program_title, reload_steps
 from phototagger.ui import wording
 from phototagger.ui.dialogs import counts
 from phototagger.ui.dialogs.choices import LayoutBox, ProgramBox
+from phototagger.ui.dialogs.messages import ask_where_to_save
 from phototagger.ui.dialogs.parts import Notice, label
 from phototagger.ui.dialogs.report_view import ReportView
 from phototagger.ui.dialogs.sheet import Role, Sheet
@@ -88,12 +89,12 @@ class ExportDialog(Sheet):
         self.report_view.show_report(Report())
         exporter, photos = Exporter(self._workspace, program, self.layout_box.value), self._photos()
 
-        def work(progress: Progress) -> tuple[Report, bool, bool]:
+        def work(progress: Progress) -> tuple[Report, bool, list[bool]]:
             decided = decided_here(photos)
             return (
                 exporter.preview(photos, progress),
                 any(photo.unexported for photo in decided),
-                any(ignores_sidecar(program, photo.shot) for photo in decided),
+                [ignores_sidecar(program, photo.shot) for photo in decided],
             )
 
         self._preview = Task(work, self)
@@ -118,7 +119,7 @@ class ExportDialog(Sheet):
         self.introduce(self.tr("The sidecars could not be checked."))
         self.notice.warn(error)
 
-    def _show_preview(self, outcome: tuple[Report, bool, bool]) -> None:
+    def _show_preview(self, outcome: tuple[Report, bool, list[bool]]) -> None:
         report, is_pending, needs_copies = outcome
         self._stop_preview()
         if report.changes:
@@ -136,7 +137,10 @@ class ExportDialog(Sheet):
         if not report.changes:
             self.report_view.bring_problems_forward()
         self.advice.tell(self._warnings(report), alarm=True)
-        self.copies_button.setVisible(needs_copies)
+        self.copies_button.setVisible(any(needs_copies))
+        # Enter must not write sidecars of which the program would read none.
+        self.copies_button.setDefault(bool(needs_copies) and all(needs_copies))
+        self.export_button.setDefault(not self.copies_button.isDefault())
         # With nothing to write, an export still notes that the sidecars are up to date.
         self.export_button.setEnabled(bool(report.changes) or is_pending)
         self.previewed.emit(report)
@@ -167,8 +171,6 @@ class ExportDialog(Sheet):
             self.advice.tell(self._warnings(report), alarm=True)
             self.notice.tell(reload_steps(program) if report.changes else "")
             self.export_button.hide()
-            self.close_button.setDefault(True)
-            self.close_button.setFocus()
             self.exported.emit(report)
 
         self.run(work, show, failed=self._interrupted, cancelled=self._cancelled)
@@ -195,6 +197,8 @@ class ExportDialog(Sheet):
         self.report_view.show_report(report, self.tr("No file had to be written."))
         self.report_view.bring_problems_forward()
         self.close_button.setText(self.tr("Done"))
+        self.close_button.setDefault(True)
+        self.close_button.setFocus()
 
     def _save_copies(self) -> None:
         folder = QFileDialog.getExistingDirectory(self, self.tr("Folder for the tagged copies"))
@@ -214,16 +218,12 @@ class ExportDialog(Sheet):
         )
 
     def _save_table(self) -> None:
-        name, _ = QFileDialog.getSaveFileName(
-            self, self.tr("Save keywords as CSV"), "keywords.csv", self.tr("CSV files (*.csv)")
-        )
-        if name:
+        title, kinds = self.tr("Save keywords as CSV"), self.tr("CSV files (*.csv)")
+        if path := ask_where_to_save(self, title, Path("keywords.csv"), kinds):
             photos, layout = self._photos(), self.layout_box.value
             saved = self.tr("Saved the keywords of {} to {}.")
-            saved = saved.format(wording.photos(len(photos)), Path(name))
-            self.run(
-                lambda _: save_table(photos, Path(name), layout), lambda _: self.notice.tell(saved)
-            )
+            saved = saved.format(wording.photos(len(photos)), path)
+            self.run(lambda _: save_table(photos, path, layout), lambda _: self.notice.tell(saved))
 
 
 def decided_here(photos: Sequence[Photo]) -> list[Photo]:

@@ -13,7 +13,7 @@ from phototagger.library import Library
 from phototagger.ui import wording
 from phototagger.ui.dialogs import counts
 from phototagger.ui.dialogs.keyword_page import KeywordPage
-from phototagger.ui.dialogs.messages import KeywordPrompt, confirm
+from phototagger.ui.dialogs.messages import KeywordPrompt, ask_where_to_save, confirm
 from phototagger.ui.dialogs.sheet import Sheet
 from phototagger.ui.dialogs.tables import Column, Table
 from phototagger.workflow import own_keywords
@@ -102,13 +102,13 @@ class ListPage(KeywordPage[Keyword]):
 
     def _export(self) -> None:
         title, kinds = self.tr("Export the keyword list"), self.tr("Keyword lists (*.txt)")
-        name, _ = QFileDialog.getSaveFileName(self, title, "keywords.txt", kinds)
-        if not name:
+        path = ask_where_to_save(self, title, Path("keywords.txt"), kinds)
+        if not path:
             return
 
         def work() -> str:
-            own_keywords.export_keywords(self._library, Path(name))
-            return self.tr("Saved your list, and every keyword in use, to {}.").format(Path(name))
+            own_keywords.export_keywords(self._library, path)
+            return self.tr("Saved your list, and every keyword in use, to {}.").format(path)
 
         self._change(work)
 

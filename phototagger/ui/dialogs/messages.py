@@ -1,9 +1,11 @@
 """Short messages and questions."""
 
+import os
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
 
 from phototagger.domain.errors import PhototaggerError
 from phototagger.domain.keywords import KeywordPath
@@ -25,6 +27,20 @@ def confirm(parent: QWidget | None, question: str, consequence: str, verb: str) 
     sheet.introduce(consequence)
     sheet.add_button(verb, Role.AcceptRole, sheet.accept)
     return sheet.ask() == QDialog.DialogCode.Accepted
+
+
+def ask_where_to_save(
+    parent: QWidget | None, title: str, proposed: Path, kinds: str
+) -> Path | None:
+    """A name that is typed with no suffix gets that of `proposed`, so that it can be found again.
+
+    Not if that file exists, as the user was not asked about replacing it.
+    """
+    name, _ = QFileDialog.getSaveFileName(parent, title, str(proposed), kinds)
+    if not name:
+        return None
+    whole = name + proposed.suffix
+    return Path(name if Path(name).suffix or os.path.lexists(whole) else whole)
 
 
 class KeywordPrompt(Sheet):

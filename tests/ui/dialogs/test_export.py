@@ -114,12 +114,14 @@ def test_lightroom_is_offered_tagged_copies(user, window, paths, tmp_path, open_
     window.decide(0, 1, accept="dog")
     originals = contents(paths[0].parent)
     dialog = open_export("darktable")
-    assert not dialog.copies_button.isVisible()
+    assert dialog.export_button.isDefault() and not dialog.copies_button.isVisible()
     with user.qtbot.waitSignal(dialog.previewed):
         user.choose(dialog.program_box, "Lightroom")
     assert "2 photos: Lightroom reads sidecars only" in user.reads(dialog)
+    assert dialog.copies_button.isDefault() and not dialog.export_button.isDefault()
     user.will_pick(tmp_path / "copies")
     user.click_and_wait(dialog, "Save tagged copies…")
+    assert dialog.close_button.isDefault() and not dialog.copies_button.isDefault()
     assert tags_in(tmp_path / "copies") == {"a.jpg": {"dog"}, "b.jpg": {"dog"}}
     assert contents(paths[0].parent) == originals
 

@@ -106,6 +106,15 @@ def test_a_backup_holds_the_decisions(user, window, tmp_path):
     copy.close()
 
 
+def test_a_bare_name_gets_its_suffix_unless_that_would_replace_a_file(user, window, tmp_path):
+    back_up(user, window, tmp_path / "monday")
+    assert [path.name for path in tmp_path.glob("monday*")] == ["monday.sqlite"]
+    first = (tmp_path / "monday.sqlite").read_bytes()
+    window.decide(0, accept="dog")
+    back_up(user, window, tmp_path / "monday")
+    assert (tmp_path / "monday.sqlite").read_bytes() == first != (tmp_path / "monday").read_bytes()
+
+
 def test_a_backup_never_replaces_a_photo(user, window, paths):
     before = paths[0].read_bytes()
     assert "Choose another name" in back_up(user, window, paths[0])

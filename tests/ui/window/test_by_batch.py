@@ -99,7 +99,10 @@ def test_another_style_can_be_chosen_and_the_tags_follow(modelled):
     assert session.batches[batch].style.name == "desert"
     modelled.click_at(modelled.at_header(0, Use.CHOOSE_STYLE))
     chooser = QApplication.activePopupWidget()
-    modelled.type(chooser.field, "for")
+    modelled.type(chooser.field, "forx")
+    modelled.press(chooser.field, Key.Key_Return)
+    assert chooser.isVisible() and chooser.list.item(0).text() == "No style has that name"
+    modelled.press(chooser.field, Key.Key_Backspace)
     modelled.press(chooser.field, Key.Key_Return)
     modelled.rest()
     assert session.batches[modelled.photo("desert1").batch].style.name == "forest"
