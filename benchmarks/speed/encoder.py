@@ -53,6 +53,9 @@ PEAK_LOOP = r"""
 #if defined(__AVX512VNNI__)
 typedef __m512i vector;
 #define STEP(sum) _mm512_dpbusd_epi32(sum, a, a)
+#elif defined(__AVX512BW__)
+typedef __m512i vector;
+#define STEP(sum) _mm512_add_epi32(sum, _mm512_madd_epi16(_mm512_maddubs_epi16(a, a), a))
 #elif defined(__AVXVNNI__)
 typedef __m256i vector;
 #define STEP(sum) _mm256_dpbusd_avx_epi32(sum, a, a)
