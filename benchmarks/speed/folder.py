@@ -48,7 +48,8 @@ def ours(folder: Path, cores: list[int]) -> Run:
 def usual(folder: Path, cores: list[int]) -> Run:
     script = Path(__file__).with_name("usual_script.py")
     arguments = (script, folder, REPOSITORY, REVISION, len(cores))
-    return _run([sys.executable, *map(str, arguments)], cores)
+    # Without -P, transformers would take our kernels.py for its own package of that name.
+    return _run([sys.executable, "-P", *map(str, arguments)], cores)
 
 
 def _run(command: list[str], cores: list[int], **variables: str) -> Run:
