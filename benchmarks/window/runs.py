@@ -24,10 +24,11 @@ def first(window, scratch, started):
 
 def again(window, scratch, started):
     grid, thumbnails = window.stage.grid, window.stage.thumbnails
+    opened = time.time()
     window.start([scratch / "archive"])
     wait_until(lambda: _all_in_sight(window, lambda photo: thumbnails.get(photo.shot)))
     grid.viewport().repaint()
-    figures = {"thumbnails_s": time.time() - started}
+    figures = {"opened_s": time.time() - opened, "thumbnails_s": time.time() - started}
     wait_until(lambda: _all_in_sight(window, lambda photo: photo.suggestions is not None))
     figures["tags_s"] = time.time() - started
     figures |= _until_suggested(window, "again", started)

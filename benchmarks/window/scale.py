@@ -9,6 +9,7 @@ It uses the display if there is one, and else draws offscreen. Memory is read fr
 """
 
 import argparse
+import compileall
 import json
 import os
 import subprocess
@@ -24,6 +25,7 @@ ROWS = {
     "first_cpu_s": "its CPU time in the window's process (s)",
     "again_s": "Opening again, until all is suggested (s)",
     "again_cpu_s": "its CPU time in the window's process (s)",
+    "opened_s": "Opening the folder again, to a screen of thumbnails (s)",
     "thumbnails_s": "Start of the process to a screen of thumbnails (s)",
     "tags_s": "Start of the process to that screen's tags (s)",
     "accept_s": "Accepting the suggestions of 5,000 photos (s)",
@@ -94,6 +96,8 @@ def main():
         run, scratch, started = arguments.run
         measure(run, Path(scratch), float(started))
         return
+    # As an install does, where Python is told to keep no bytecode.
+    compileall.compile_dir(Path(__file__).parents[2] / "phototagger", quiet=1)
     columns = [measure_size(size) for size in arguments.sizes]
     print("| |", " | ".join(f"{size:,} photos" for size in arguments.sizes), "| Ratio |")
     print("|---" * (len(columns) + 2) + "|")

@@ -14,6 +14,7 @@ from phototagger.workflow.arranging import Arranging
 from phototagger.workflow.backlog import Backlog
 from phototagger.workflow.engine import Engine
 from phototagger.workflow.pipeline import Pipeline
+from phototagger.workflow.priority import give_way
 from phototagger.workflow.review import Review
 from phototagger.workflow.session import Changes, Session
 from phototagger.workflow.tally import Tally
@@ -34,6 +35,7 @@ class _Worker(QThread):
         self.pipeline = pipeline
 
     def run(self) -> None:
+        give_way()
         while True:
             try:
                 return self.pipeline.serve(self.rested.emit)

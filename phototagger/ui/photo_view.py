@@ -11,6 +11,7 @@ from phototagger.domain.photo import Shot
 from phototagger.ui.browser import Browser
 from phototagger.ui.desk import Desk
 from phototagger.ui.drawing import CENTRE, SMALL, WHITE, draw_box, draw_text
+from phototagger.ui.images import fitted, from_pixels
 from phototagger.ui.tasks import Latest
 from phototagger.ui.theme import colours
 from phototagger.ui.thumbnails import Thumbnails
@@ -63,7 +64,7 @@ class PhotoView(QWidget):
         if source is None:
             return QRectF()
         if not (self.is_zoomed and self._is_full_size):
-            rect = QRectF(QPointF(), QSizeF(_fitted(source.size(), self._room())))
+            rect = QRectF(QPointF(), QSizeF(fitted(source.size(), self._room())))
             rect.moveCenter(QRectF(self.rect()).center())
             return rect
         size = QSizeF(source.size()) / self.devicePixelRatioF()
@@ -168,19 +169,7 @@ class PhotoView(QWidget):
 
 def _decode(pictures: Pictures, shot: Shot, size: QSize | None) -> QImage:
     pixels = pictures.preview(shot, None if size is None else max(size.width(), size.height(), 1))
-    height, width, _ = pixels.shape
-    data = pixels.data if pixels.flags.c_contiguous else pixels.tobytes()
-    image = QImage(data, width, height, 3 * width, QImage.Format.Format_RGB888)
-    image = image.convertToFormat(QImage.Format.Format_RGB32)
-    if size is None:
-        return image
-    return image.scaled(
-        _fitted(image.size(), size), mode=Qt.TransformationMode.SmoothTransformation
-    )
-
-
-def _fitted(size: QSize, room: QSize) -> QSize:
-    return size.scaled(room, Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
+    return from_pixels(pixels, size)
 
 
 def _offset(centre: float, length: float, room: int) -> int:

@@ -9,13 +9,14 @@ from threadpoolctl import threadpool_limits
 
 # Many of Qt's calls let go of the GIL, and each then waits this long to get it back from a busy
 # thread. Python's own 5 ms add up to a visible stall within one frame.
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0002
 
 
 @contextmanager
 def favour_the_window() -> Iterator[None]:
     interval = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()
     gc.callbacks.append(_freeze_survivors)
     try:
         # BLAS threads spin between the model's many small products, on cores that others need.

@@ -11,7 +11,9 @@ from PySide6.QtGui import QImage, QPixmap
 
 from phototagger.domain.errors import CancelledError, PhototaggerError
 from phototagger.domain.photo import Shot
+from phototagger.ui.images import from_jpeg
 from phototagger.workflow.pictures import Pictures
+from phototagger.workflow.priority import give_way
 
 MOST_BYTES = 64 * 2**20
 _MOST_THREADS = 4
@@ -92,6 +94,7 @@ class Thumbnails(QObject):
             thread.join()
 
     def _work(self) -> None:
+        give_way()
         while order := self._next():
             try:
                 self._made.emit(order, _scaled(self._pictures.thumbnail(order.shot), order))
@@ -130,10 +133,6 @@ class Thumbnails(QObject):
 
 
 def _scaled(jpeg: bytes, order: _Order) -> QImage:
-    image = QImage.fromData(jpeg).scaled(
-        QSize(order.width, order.height) * order.ratio,
-        Qt.AspectRatioMode.KeepAspectRatio,
-        Qt.TransformationMode.SmoothTransformation,
-    )
+    image = from_jpeg(jpeg, QSize(order.width, order.height) * order.ratio)
     image.setDevicePixelRatio(order.ratio)
     return image

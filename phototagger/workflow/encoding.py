@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from phototagger.domain.features import Extractor
 from phototagger.workflow.backlog import Backlog
+from phototagger.workflow.priority import give_way
 from phototagger.workflow.session import Session
 
 _PACE_WINDOW = 64
@@ -70,6 +71,7 @@ class Encoding:
             thread.join()
 
     def _work(self) -> None:
+        give_way()
         while job := self._next():
             key, extractor = job
             outcome: str | Exception

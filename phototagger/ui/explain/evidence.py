@@ -14,6 +14,7 @@ from phototagger.ui.dialogs.parts import heading, label
 from phototagger.ui.explain.bars import Bar
 from phototagger.ui.explain.look import percent
 from phototagger.ui.explain.pictures import Picture
+from phototagger.ui.images import from_jpeg
 from phototagger.workflow.workspace import Workspace
 
 _FULL_SHIFT = 0.5
@@ -33,7 +34,7 @@ def load_voters(workspace: Workspace, votes: Sequence[Vote]) -> list[Voter]:
     for vote in votes:
         files = workspace.library.photos.files(vote.photo_id)
         data = workspace.pictures.remembered_thumbnail(files[0]) if files else None
-        image = QImage.fromData(data) if data else None
+        image = from_jpeg(data) if data else None
         voters.append(Voter(vote, files[0] if files else None, image))
     return voters
 

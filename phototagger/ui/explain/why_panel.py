@@ -15,6 +15,7 @@ from phototagger.ui.explain.evidence import Scenes, Shifts, Voters, load_voters
 from phototagger.ui.explain.lines import Line
 from phototagger.ui.explain.panel import ExplainingPanel
 from phototagger.ui.explain.pictures import Picture, shade
+from phototagger.ui.images import from_jpeg
 from phototagger.ui.tasks import Latest
 from phototagger.workflow.pipeline import Pipeline
 
@@ -143,7 +144,7 @@ class WhyPanel(ExplainingPanel):
         self._voting.submit(work, self.voters.show_voters, self._tell)
         if self.picture.image.isNull():
             self._thumbnail.submit(
-                lambda: QImage.fromData(workspace.pictures.thumbnail(photo.shot)),
+                lambda: from_jpeg(workspace.pictures.thumbnail(photo.shot)),
                 self.picture.show_image,
                 self._tell,
             )
