@@ -98,11 +98,13 @@ def learning(model: Model, embed: Embed, train: PhotoSet, test: PhotoSet) -> Non
             stays, was = tag(tagger, test)[:, case.word], given[1][:, case.word]
             right = test.truth[:, case.word]
             similar = was & ~right & (test.folders == case.folder)
-            rates.append((1 - stays[similar].mean(), stays[was & right].mean()))
-        gone, kept = np.mean(rates, axis=0)
+            groups = (similar, was & right, was & right & (test.folders != case.folder))
+            rates.append([stays[group].mean() if group.any() else np.nan for group in groups])
+        left, kept, elsewhere = np.nanmean(rates, axis=0)
         _row(
             f"A {kind} rejected on three photos of a folder ({len(rates)} cases)",
-            f"gone from {gone:.1%} of the folder's others, kept on {kept:.1%} where it is right",
+            f"gone from {1 - left:.1%} of the folder's others, kept on {kept:.1%} where it is "
+            f"right ({elsewhere:.1%} in other folders)",
         )
 
 
