@@ -56,7 +56,7 @@ def _title(wheel: Distribution) -> str:
 def _wheel(wheel: Distribution) -> Section:
     files = [Path(file.locate()) for file in wheel.files or ()]
     licence = wheel.metadata["License-Expression"] or wheel.metadata["License"] or ""
-    parts = [f"Source: https://pypi.org/project/{wheel.name}/{wheel.version}/"]
+    parts = [_origin(wheel)]
     parts += [f"Licence: {licence}"] if 0 < len(licence) < 200 else []
     texts = [
         _read(file)
@@ -68,6 +68,13 @@ def _wheel(wheel: Distribution) -> Section:
     if not (licence or texts):
         raise SystemExit(f"{wheel.name} states no licence.")
     return _title(wheel), "\n\n".join([*parts, *dict.fromkeys(texts)])
+
+
+def _origin(wheel: Distribution) -> str:
+    """Where its makers say that it, and its source, can be found."""
+    fields = ("Home-page", "Project-URL")
+    links = [link for field in fields for link in wheel.metadata.get_all(field, ())]
+    return "\n".join([f"The Python package {wheel.name} {wheel.version}", *links])
 
 
 def _crates(path: Path) -> str:
