@@ -16,7 +16,7 @@ _SWITCH_SECONDS = 0.0002
 def favour_the_window() -> Iterator[None]:
     interval = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
-    gc.freeze()
+    gc.freeze()  # Else the first full collection walks all that was imported.
     gc.callbacks.append(_freeze_survivors)
     try:
         # BLAS threads spin between the model's many small products, on cores that others need.

@@ -120,7 +120,7 @@ class ExportDialog(Sheet):
         self.notice.warn(error)
 
     def _show_preview(self, outcome: tuple[Report, bool, list[bool]]) -> None:
-        report, is_pending, needs_copies = outcome
+        report, is_pending, ignored = outcome
         self._stop_preview()
         if report.changes:
             text = self.tr("{} will be written. The photos themselves are never changed.")
@@ -137,9 +137,9 @@ class ExportDialog(Sheet):
         if not report.changes:
             self.report_view.bring_problems_forward()
         self.advice.tell(self._warnings(report), alarm=True)
-        self.copies_button.setVisible(any(needs_copies))
+        self.copies_button.setVisible(any(ignored))
         # Enter must not write sidecars of which the program would read none.
-        self.copies_button.setDefault(bool(needs_copies) and all(needs_copies))
+        self.copies_button.setDefault(bool(ignored) and all(ignored))
         self.export_button.setDefault(not self.copies_button.isDefault())
         # With nothing to write, an export still notes that the sidecars are up to date.
         self.export_button.setEnabled(bool(report.changes) or is_pending)
